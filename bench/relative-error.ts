@@ -1,4 +1,4 @@
-import { meanRelativeError, reals } from '../src/benchmarks/values.ts'
+import { meanRelativeError, reals } from '../src/labs/benchmarks/values.ts'
 import { nodeWasm } from '../src/engine/seal/node-wasm.ts'
 import { Rig } from '../src/engine/seal/rig.ts'
 import { scoped } from '../src/engine/seal/scope.ts'

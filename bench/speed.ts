@@ -2,7 +2,7 @@
 // A wrong result ends it with an error; a missed target is printed, since times depend on the machine.
 import { parseArgs } from 'node:util'
 import prepareWasm from '../scripts/wasm/prepare.ts'
-import { describeMachine } from '../src/benchmarks/report.ts'
+import { describeMachine } from '../src/labs/benchmarks/report.ts'
 import { thisMachine } from '../src/cli/bench.ts'
 import { editing, scaling } from './speed/growth.ts'
 import { overhead } from './speed/overhead.ts'

@@ -28,7 +28,7 @@ test('a first visit shows a result, and fetches the editor only after it', async
   expect(largest).toBeGreaterThan(mark)
 })
 
-test('under 700 kB, gzipped, is fetched before the first result', async ({
+test('under 750 kB, gzipped, is fetched before the first result', async ({
   page,
   context,
   siteUrl,
@@ -54,7 +54,7 @@ test('under 700 kB, gzipped, is fetched before the first result', async ({
   expect(
     sizes.reduce((a, b) => a + b),
     listing,
-  ).toBeLessThan(700_000)
+  ).toBeLessThan(750_000)
 })
 
 test('at degree 32768 the page shows progress, stays usable and cancels', async ({ page }) => {

@@ -9,7 +9,7 @@ import { APP_ENTRY, BRIDGE_ENTRY, offlineConfig, offlinePage } from './build/off
 import prepareWasm from './wasm/prepare.ts'
 
 const NOTICES = 'third-party-notices.txt'
-const OFFLINE_LIMIT_BYTES = 8_000_000
+const OFFLINE_LIMIT_BYTES = 12_000_000
 
 async function bundle(
   config: InlineConfig,

@@ -10,8 +10,8 @@ test.each([
   ['src/engine/seal/a.ts', "import seal from 'node-seal'; import '../support.ts'"],
   ['src/cli/a.ts', "import 'node:fs'; import '../engine/seal/node-wasm.ts'"],
   ['app/keys/A.tsx', "import 'react'; import '../../src/session/b.ts'; const a = <p />"],
-  ['app/ring/A.tsx', "import '../../src/ring/b.ts'"],
-  ['src/benchmarks/ring.ts', "import '../ring/b.ts'"],
+  ['app/ring/A.tsx', "import '../../src/labs/ring/b.ts'"],
+  ['src/labs/benchmarks/ring.ts', "import '../ring/b.ts'"],
   ['src/math/a.test.ts', "import 'node-seal'; import '../cli/b.ts'"],
   ['src/emit/a.ts', 'const preamble = `import seal from "node-seal"`'],
 ])('%s may have %s', (file, source) => {
@@ -31,8 +31,8 @@ test.each([
   ['src/session/a.ts', "import 'react'", 'no user interface'],
   ['src/formats/a.ts', "import 'node:zlib'", 'runs in the browser'],
   ['app/a.ts', "import '../src/engine/seal/node-wasm.ts'", 'runs in the browser'],
-  ['app/shell/a.ts', "import '../../src/ring/b.ts'", 'only the Ring lab'],
-  ['src/benchmarks/a.ts', "import '../ring/b.ts'", 'only the Ring lab'],
+  ['app/shell/a.ts', "import '../../src/labs/ring/b.ts'", 'only the Ring lab'],
+  ['src/labs/benchmarks/a.ts', "import '../ring/b.ts'", 'only the Ring lab'],
   ['src/other/a.ts', '', 'none of the folders'],
 ])('%s may not have %s', (file, source, reason) => {
   expect(importViolations(file, source)).toEqual([expect.stringContaining(reason)])

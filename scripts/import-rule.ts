@@ -13,15 +13,14 @@ const LAYERS = [
   'emit',
   'engine',
   'session',
-  'ring',
-  'benchmarks',
+  'labs',
   'cli',
 ]
 
 /** The files of src/ that never run in a browser. */
 const NODE_ONLY = /^src\/(cli\/|engine\/seal\/node-wasm\.ts$)/
 /** The Ring lab stands apart: only these files may import its mathematics. */
-const RING_LAB = /^(src\/ring\/|app\/ring\/|src\/benchmarks\/ring\.ts$)/
+const RING_LAB = /^(src\/labs\/ring\/|app\/ring\/|src\/labs\/benchmarks\/ring\.ts$)/
 const USER_INTERFACE = /^(react|react-dom|zustand|monaco-editor)(\/|$)/
 
 function specifiers(file: string, source: string): string[] {
@@ -55,8 +54,8 @@ function packageObjection(file: string, name: string): string | undefined {
 
 function pathObjection(file: string, target: string): string | undefined {
   if (NODE_ONLY.test(target) && !NODE_ONLY.test(file)) return 'this file runs in the browser'
-  if (target.startsWith('src/ring/') && !RING_LAB.test(file)) {
-    return 'only the Ring lab and its suite may import src/ring'
+  if (target.startsWith('src/labs/ring/') && !RING_LAB.test(file)) {
+    return 'only the Ring lab and its suite may import src/labs/ring'
   }
   if (file.startsWith('app/') || target === 'package.json') return undefined
   if (layerOf(target) < 0) return 'src/ may import only from its own folders'

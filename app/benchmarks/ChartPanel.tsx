@@ -1,5 +1,5 @@
 import { useMemo, useState, type ReactNode } from 'react'
-import type { Outline } from '../../src/benchmarks/suite.ts'
+import type { Outline } from '../../src/labs/benchmarks/suite.ts'
 import { Choice } from '../ui/Field.tsx'
 import { Select } from '../ui/Select.tsx'
 import { Chart } from './Chart.tsx'

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest'
-import { BATCH_SUITE } from '../../src/benchmarks/batch-8192.ts'
-import { rowKey } from '../../src/benchmarks/selection.ts'
+import { BATCH_SUITE } from '../../src/labs/benchmarks/batch-8192.ts'
+import { rowKey } from '../../src/labs/benchmarks/selection.ts'
 import { chartData } from './chart-data.ts'
 import { browserName } from './machine.ts'
 

@@ -1,7 +1,7 @@
 // Which rows a chart shows, and their figures.
-import { isMeasured } from '../../src/benchmarks/report.ts'
-import { rowKey } from '../../src/benchmarks/selection.ts'
-import type { Outline } from '../../src/benchmarks/suite.ts'
+import { isMeasured } from '../../src/labs/benchmarks/report.ts'
+import { rowKey } from '../../src/labs/benchmarks/selection.ts'
+import type { Outline } from '../../src/labs/benchmarks/suite.ts'
 import type { Figure, FigureColumns } from './figures.ts'
 import type { Results } from './state.ts'
 

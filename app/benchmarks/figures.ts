@@ -1,6 +1,6 @@
-import { formatError, formatSize, formatTime } from '../../src/benchmarks/notation.ts'
-import { isMeasured } from '../../src/benchmarks/report.ts'
-import type { Figures, Outline, Reference } from '../../src/benchmarks/suite.ts'
+import { formatError, formatSize, formatTime } from '../../src/labs/benchmarks/notation.ts'
+import { isMeasured } from '../../src/labs/benchmarks/report.ts'
+import type { Figures, Outline, Reference } from '../../src/labs/benchmarks/suite.ts'
 import type { Results } from './state.ts'
 
 export type Figure = keyof Figures

@@ -1,4 +1,4 @@
-import type { Machine } from '../../src/benchmarks/report.ts'
+import type { Machine } from '../../src/labs/benchmarks/report.ts'
 
 // Each of these also claims to be those after it.
 const BROWSERS: [name: string, version: RegExp][] = [

@@ -1,8 +1,8 @@
 // Kept outside the page, so that a run goes on and its results stay while the sandbox is shown.
 import { create } from 'zustand'
-import type { FailedRow, Measurement, RowName, RunEvent } from '../../src/benchmarks/run.ts'
-import { rowKey, rowsOf } from '../../src/benchmarks/selection.ts'
-import type { Outline } from '../../src/benchmarks/suite.ts'
+import type { FailedRow, Measurement, RowName, RunEvent } from '../../src/labs/benchmarks/run.ts'
+import { rowKey, rowsOf } from '../../src/labs/benchmarks/selection.ts'
+import type { Outline } from '../../src/labs/benchmarks/suite.ts'
 import { plural } from '../../src/model/figures.ts'
 import { loadOutlines, measure } from './worker.ts'
 

@@ -1,7 +1,7 @@
 import { expose } from 'comlink'
-import { measureRows, type RowName } from '../../src/benchmarks/run.ts'
-import { outlineOf, type Outline } from '../../src/benchmarks/suite.ts'
-import { SUITES } from '../../src/benchmarks/suites.ts'
+import { measureRows, type RowName } from '../../src/labs/benchmarks/run.ts'
+import { outlineOf, type Outline } from '../../src/labs/benchmarks/suite.ts'
+import { SUITES } from '../../src/labs/benchmarks/suites.ts'
 
 const api = {
   outlines: (): Outline[] => SUITES.map(outlineOf),

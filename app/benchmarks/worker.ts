@@ -1,6 +1,6 @@
 import { wrap, type Remote } from 'comlink'
-import type { RowName, RunEvent } from '../../src/benchmarks/run.ts'
-import type { Outline } from '../../src/benchmarks/suite.ts'
+import type { RowName, RunEvent } from '../../src/labs/benchmarks/run.ts'
+import type { Outline } from '../../src/labs/benchmarks/suite.ts'
 import type { WorkerApi } from '../worker/api.ts'
 import { spawnWorker } from '../worker/spawn.ts'
 import type { BenchmarkApi } from './worker-entry.ts'

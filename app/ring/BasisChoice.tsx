@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react'
-import type { Basis } from '../../src/ring/ring.ts'
+import type { Basis } from '../../src/labs/ring/ring.ts'
 import { Choice } from '../ui/Field.tsx'
 import { useBasis } from './choices.ts'
 

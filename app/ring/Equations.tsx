@@ -1,6 +1,6 @@
 import { Fragment, useMemo, type ReactNode } from 'react'
-import { toPolynomial } from '../../src/ring/polynomial.ts'
-import type { Element } from '../../src/ring/ring.ts'
+import { toPolynomial } from '../../src/labs/ring/polynomial.ts'
+import type { Element } from '../../src/labs/ring/ring.ts'
 import { VerdictBadge } from '../ui/VerdictBadge.tsx'
 import { polynomialText } from './notation.ts'
 import { useShown } from './residues.ts'

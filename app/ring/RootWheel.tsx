@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react'
-import { range } from '../../src/ring/integers.ts'
-import type { Ring } from '../../src/ring/ring.ts'
+import { range } from '../../src/labs/ring/integers.ts'
+import type { Ring } from '../../src/labs/ring/ring.ts'
 import { power } from './notation.ts'
 
 /** Beyond this index the labels would touch. */

@@ -1,5 +1,5 @@
 import type { CSSProperties, ReactNode } from 'react'
-import type { Element } from '../../src/ring/ring.ts'
+import type { Element } from '../../src/labs/ring/ring.ts'
 import { power, signed } from './notation.ts'
 import { useShown } from './residues.ts'
 import { SMALL_RING } from './Table.tsx'

@@ -1,5 +1,5 @@
 // The address is #/ring/m/q/topic, so a link opens the same ring at the same topic.
-import { readIndex, readModulus, suggestModulus } from '../../src/ring/parameters.ts'
+import { readIndex, readModulus, suggestModulus } from '../../src/labs/ring/parameters.ts'
 import { goTo } from '../shell/pages.ts'
 
 export const TOPICS = {

@@ -1,6 +1,6 @@
 // What the reader has chosen. It outlives a topic's view, which goes whenever an element is half typed.
 import { create } from 'zustand'
-import type { Basis, Ring } from '../../src/ring/ring.ts'
+import type { Basis, Ring } from '../../src/labs/ring/ring.ts'
 
 export const useBasis = create<{ basis: Basis }>(() => ({ basis: 'powerful' }))
 

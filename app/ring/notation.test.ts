@@ -1,8 +1,8 @@
 import { expect, test } from 'vitest'
-import { toPolynomial } from '../../src/ring/polynomial.ts'
-import { readPolynomial } from '../../src/ring/reading.ts'
-import { createRing } from '../../src/ring/ring.ts'
-import { uniformElement } from '../../src/ring/samples.ts'
+import { toPolynomial } from '../../src/labs/ring/polynomial.ts'
+import { readPolynomial } from '../../src/labs/ring/reading.ts'
+import { createRing } from '../../src/labs/ring/ring.ts'
+import { uniformElement } from '../../src/labs/ring/samples.ts'
 import { polynomialText, powerfulName } from './notation.ts'
 
 test.each([

@@ -1,4 +1,4 @@
-import { digitOf, type Ring } from '../../src/ring/ring.ts'
+import { digitOf, type Ring } from '../../src/labs/ring/ring.ts'
 
 const inDigits = (n: number, digits: string): string =>
   String(n).replace(/\d/g, (digit) => digits[Number(digit)])

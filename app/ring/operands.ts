@@ -1,8 +1,8 @@
 import { create } from 'zustand'
-import type { Reading } from '../../src/ring/parameters.ts'
-import { readCoefficients, readPolynomial } from '../../src/ring/reading.ts'
-import type { Element, Ring } from '../../src/ring/ring.ts'
-import { countingElement, smallElement, uniformElement } from '../../src/ring/samples.ts'
+import type { Reading } from '../../src/labs/ring/parameters.ts'
+import { readCoefficients, readPolynomial } from '../../src/labs/ring/reading.ts'
+import type { Element, Ring } from '../../src/labs/ring/ring.ts'
+import { countingElement, smallElement, uniformElement } from '../../src/labs/ring/samples.ts'
 
 export const FORMS = {
   polynomial: 'A polynomial in X',

@@ -1,5 +1,5 @@
 import { create } from 'zustand'
-import type { Field, Residues } from '../../src/ring/field.ts'
+import type { Field, Residues } from '../../src/labs/ring/field.ts'
 
 export const RESIDUE_STYLES = { centred: 'Nearest to zero', positive: '0 to q − 1' }
 

@@ -1,4 +1,4 @@
-import { integers, reals } from '../../src/benchmarks/values.ts'
+import { integers, reals } from '../../src/labs/benchmarks/values.ts'
 
 const PRECISION_BITS = 14
 

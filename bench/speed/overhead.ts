@@ -1,4 +1,4 @@
-import { firstMismatch } from '../../src/benchmarks/values.ts'
+import { firstMismatch } from '../../src/labs/benchmarks/values.ts'
 import { callDirectly } from './direct.ts'
 import { JOBS } from './jobs.ts'
 import { compileAlone, runFromNothing } from './sealpad.ts'

@@ -1,4 +1,4 @@
-import { quantile } from '../../src/benchmarks/timing.ts'
+import { quantile } from '../../src/labs/benchmarks/timing.ts'
 
 export function median(values: number[]): number {
   const sorted = values.toSorted((a, b) => a - b)

@@ -1,7 +1,7 @@
 import Papa from 'papaparse'
 import { expect, test, vi } from 'vitest'
-import { rowKey, rowsOf } from '../benchmarks/selection.ts'
-import { SUITES } from '../benchmarks/suites.ts'
+import { rowKey, rowsOf } from '../labs/benchmarks/selection.ts'
+import { SUITES } from '../labs/benchmarks/suites.ts'
 import { main } from './main.ts'
 
 async function bench(...args) {

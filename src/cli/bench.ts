@@ -6,7 +6,7 @@ import {
   formatSpread,
   formatTime,
   VERDICT_TEXTS,
-} from '../benchmarks/notation.ts'
+} from '../labs/benchmarks/notation.ts'
 import {
   csvHeader,
   csvRow,
@@ -17,11 +17,11 @@ import {
   toReport,
   type BenchmarkReport,
   type Machine,
-} from '../benchmarks/report.ts'
-import { measureRows, type FailedRow, type Measurement, type RowName } from '../benchmarks/run.ts'
-import { matches, rowKey, rowsOf } from '../benchmarks/selection.ts'
-import type { Figures, Suite } from '../benchmarks/suite.ts'
-import { SUITES } from '../benchmarks/suites.ts'
+} from '../labs/benchmarks/report.ts'
+import { measureRows, type FailedRow, type Measurement, type RowName } from '../labs/benchmarks/run.ts'
+import { matches, rowKey, rowsOf } from '../labs/benchmarks/selection.ts'
+import type { Figures, Suite } from '../labs/benchmarks/suite.ts'
+import { SUITES } from '../labs/benchmarks/suites.ts'
 import { nodeWasm } from '../engine/seal/node-wasm.ts'
 import { nearest } from '../language/spelling.ts'
 import { UsageError } from './errors.ts'

@@ -1,6 +1,6 @@
 import { parseArgs, type ParseArgsOptionsConfig } from 'node:util'
 import manifest from '../../package.json' with { type: 'json' }
-import { SUITES } from '../benchmarks/suites.ts'
+import { SUITES } from '../labs/benchmarks/suites.ts'
 import { TARGETS } from '../emit/targets.ts'
 import { RECIPIENTS } from '../formats/recipients.ts'
 import { nearest } from '../language/spelling.ts'

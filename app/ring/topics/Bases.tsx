@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react'
-import { inBasis } from '../../../src/ring/bases.ts'
-import type { Basis, Element } from '../../../src/ring/ring.ts'
+import { inBasis } from '../../../src/labs/ring/bases.ts'
+import type { Basis, Element } from '../../../src/labs/ring/ring.ts'
 import { Equations } from '../Equations.tsx'
 import { lowered, power } from '../notation.ts'
 import { useShown } from '../residues.ts'

@@ -1,11 +1,11 @@
 // What the four suites that run SEAL share: a group of its calls, and what each call should give.
-import { Rig } from '../engine/seal/rig.ts'
-import type { Deletable } from '../engine/seal/scope.ts'
-import { timedCall, type CallName, type Operands } from '../engine/seal/timed-calls.ts'
-import { centre } from '../math/modular.ts'
-import type { Compression } from '../model/files.ts'
-import { batchingPrime, createPrimes, defaultPrimes } from '../model/moduli.ts'
-import type { Scheme, SealParameters } from '../model/parameters.ts'
+import { Rig } from '../../engine/seal/rig.ts'
+import type { Deletable } from '../../engine/seal/scope.ts'
+import { timedCall, type CallName, type Operands } from '../../engine/seal/timed-calls.ts'
+import { centre } from '../../math/modular.ts'
+import type { Compression } from '../../model/files.ts'
+import { batchingPrime, createPrimes, defaultPrimes } from '../../model/moduli.ts'
+import type { Scheme, SealParameters } from '../../model/parameters.ts'
 import type { Check, Group, Row } from './suite.ts'
 import { firstMismatch, meanRelativeError } from './values.ts'
 

@@ -1,6 +1,6 @@
 // Reads the numbers that a person types, and says why one will not do.
-import { gcd } from '../math/modular.ts'
-import { isPrime } from '../math/primes.ts'
+import { gcd } from '../../math/modular.ts'
+import { isPrime } from '../../math/primes.ts'
 import { MODULUS_LIMIT } from './field.ts'
 import { factorise } from './integers.ts'
 

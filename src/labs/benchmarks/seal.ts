@@ -1,7 +1,7 @@
-import type { CallName, Operands } from '../engine/seal/timed-calls.ts'
-import { bitLength } from '../math/modular.ts'
-import { defaultPrimes } from '../model/moduli.ts'
-import { DEGREES, SCHEMES, slotCount, type Scheme } from '../model/parameters.ts'
+import type { CallName, Operands } from '../../engine/seal/timed-calls.ts'
+import { bitLength } from '../../math/modular.ts'
+import { defaultPrimes } from '../../model/moduli.ts'
+import { DEGREES, SCHEMES, slotCount, type Scheme } from '../../model/parameters.ts'
 import table from './published/node-seal.json' with { type: 'json' }
 import { sealGroup, type SealRow } from './seal-rows.ts'
 import type { Group, Suite } from './suite.ts'

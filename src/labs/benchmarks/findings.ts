@@ -1,5 +1,5 @@
 // What the rows of a run say when they are put together.
-import { plural } from '../model/figures.ts'
+import { plural } from '../../model/figures.ts'
 import type { Measurement } from './run.ts'
 
 type Figure = 'microseconds' | 'bytes'

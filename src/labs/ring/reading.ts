@@ -1,5 +1,5 @@
 // Reads an element that a person types or pastes. Integers of any size are reduced exactly.
-import { reduce } from '../math/modular.ts'
+import { reduce } from '../../math/modular.ts'
 import type { Reading } from './parameters.ts'
 import { fromPolynomial } from './polynomial.ts'
 import type { Basis, Element, Ring } from './ring.ts'

@@ -1,6 +1,6 @@
 import * as fc from 'fast-check'
 import { describe, expect, test } from 'vitest'
-import { modularInverse, modularPower, reduce } from '../math/modular.ts'
+import { modularInverse, modularPower, reduce } from '../../math/modular.ts'
 import { areEqual, inBasis } from './bases.ts'
 import { cyclicConvolution } from './convolution.ts'
 import { hasSlots, slotsByDefinition, twaceByDefinition } from './definitions.ts'

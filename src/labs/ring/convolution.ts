@@ -1,7 +1,7 @@
 // The field of q need have no root of unity of a power-of-two order. So a convolution is done over
 // the integers, by way of up to three primes that have one, and then reduced modulo q.
-import { nextPowerOfTwo } from '../math/modular.ts'
-import { nttPrimes } from '../math/primes.ts'
+import { nextPowerOfTwo } from '../../math/modular.ts'
+import { nttPrimes } from '../../math/primes.ts'
 import { Field, type Residues } from './field.ts'
 import { leastRoot } from './integers.ts'
 import { backwardRadixTwo, forwardRadixTwo } from './radix-two.ts'

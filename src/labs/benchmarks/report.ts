@@ -1,6 +1,6 @@
 // A run as JSON and as CSV.
 import Papa from 'papaparse'
-import manifest from '../../package.json' with { type: 'json' }
+import manifest from '../../../package.json' with { type: 'json' }
 import { findings } from './findings.ts'
 import type { FailedRow, Measurement, RowName } from './run.ts'
 import type { Outline, Row } from './suite.ts'
