@@ -1,6 +1,12 @@
 import { ChevronDown, Download, Play, Square } from 'lucide-react'
 import type { ReactNode } from 'react'
-import { csvHeader, csvRow, isMeasured, toJson, toReport } from '../../src/labs/benchmarks/report.ts'
+import {
+  csvHeader,
+  csvRow,
+  isMeasured,
+  toJson,
+  toReport,
+} from '../../src/labs/benchmarks/report.ts'
 import type { FailedRow, Measurement, RowName } from '../../src/labs/benchmarks/run.ts'
 import { rowKey, rowsOf } from '../../src/labs/benchmarks/selection.ts'
 import type { Outline } from '../../src/labs/benchmarks/suite.ts'

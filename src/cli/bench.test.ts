@@ -79,9 +79,9 @@ test('--only takes whole words, and --list runs nothing', async () => {
 })
 
 test.each([
-  [[], 'Name a suite'],
+  [[], "missing required argument 'suite'"],
   [['sael'], 'There is no suite "sael"'],
-  [['seal', '--csv', '--json'], 'not both'],
+  [['seal', '--csv', '--json'], 'cannot be used with'],
   [['seal', '--only', 'bootstrap'], 'No row of seal has the words "bootstrap"'],
   [['seal', '--quick', '--only', '32768'], 'too slow for --quick'],
 ])('%j is wrong usage', async (args, message) => {

@@ -18,7 +18,12 @@ import {
   type BenchmarkReport,
   type Machine,
 } from '../labs/benchmarks/report.ts'
-import { measureRows, type FailedRow, type Measurement, type RowName } from '../labs/benchmarks/run.ts'
+import {
+  measureRows,
+  type FailedRow,
+  type Measurement,
+  type RowName,
+} from '../labs/benchmarks/run.ts'
 import { matches, rowKey, rowsOf } from '../labs/benchmarks/selection.ts'
 import type { Figures, Suite } from '../labs/benchmarks/suite.ts'
 import { SUITES } from '../labs/benchmarks/suites.ts'
@@ -143,7 +148,6 @@ function showProgress(text: string): void {
 }
 
 export async function benchCommand(name: string, flags: BenchFlags): Promise<number> {
-  if (flags.csv && flags.json) throw new UsageError('Give --csv or --json, not both.')
   const suite = suiteNamed(name)
   const rows = chosenRows(suite, flags)
   if (flags.list) {

@@ -1,60 +1,33 @@
-import { chmodSync, existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs'
-import { dirname, join } from 'node:path'
+import { join } from 'node:path'
 import type { ProjectFile } from '../emit/backend.ts'
 import type { Refused } from '../emit/emit.ts'
-import { isTarget, TARGETS, type Target } from '../emit/targets.ts'
+import type { Target } from '../emit/targets.ts'
 import { generateCode, generateProject } from '../session/code.ts'
-import { CommandError, onFile, UsageError } from './errors.ts'
+import { UsageError } from './errors.ts'
 import { diagnosticLines } from './print.ts'
 import { readSource } from './source.ts'
+import { writeFiles } from './write.ts'
 
-interface Flags {
-  target?: string
+export interface EmitFlags {
+  target: Target
   out?: string
   split?: boolean
-  'server-target'?: string
+  serverTarget?: Target
   force?: boolean
 }
 
-function targetNamed(name: string | undefined): Target {
-  if (name !== undefined && isTarget(name)) return name
-  const problem = name === undefined ? 'emit needs --target' : `There is no target "${name}"`
-  throw new UsageError(`${problem}. The targets are ${Object.keys(TARGETS).join(', ')}.`)
-}
-
-function refuseToOverwrite(folder: string, files: ProjectFile[]): void {
-  for (const { path, content } of files) {
-    const file = join(folder, path)
-    if (!existsSync(file)) continue
-    if (onFile('read', file, () => readFileSync(file).equals(Buffer.from(content)))) continue
-    throw new CommandError(
-      `${file} is there already and differs, so nothing was written. Choose another folder, or add --force to replace it.`,
-    )
-  }
-}
-
-function writeProject(folder: string, files: ProjectFile[]): void {
-  for (const { path, content, private: isKey } of files) {
-    const file = join(folder, path)
-    onFile('write', file, () => {
-      mkdirSync(dirname(file), { recursive: true })
-      if (isKey) {
-        // A file that is already there keeps its mode, so that is narrowed before the key goes in.
-        writeFileSync(file, '', { mode: 0o600 })
-        chmodSync(file, 0o600)
-      }
-      writeFileSync(file, content)
-    })
-    process.stdout.write(`${file}\n`)
+function writeProject(folder: string, project: ProjectFile[], flags: EmitFlags): void {
+  const files = project.map((file) => ({ ...file, path: join(folder, file.path) }))
+  writeFiles(files, flags)
+  for (const { path, private: isKey } of files) {
+    process.stdout.write(`${path}\n`)
     if (isKey)
-      process.stderr.write(`Wrote the secret key to ${file}. Whoever has it can decrypt.\n`)
+      process.stderr.write(`Wrote the secret key to ${path}. Whoever has it can decrypt.\n`)
   }
 }
 
-export function emitCommand(path: string, flags: Flags): number {
-  const target = targetNamed(flags.target)
-  const server = flags['server-target'] ?? (flags.split ? target : undefined)
-  const serverTarget = server === undefined ? undefined : targetNamed(server)
+export function emitCommand(path: string, flags: EmitFlags): number {
+  const { target, serverTarget = flags.split ? target : undefined } = flags
   if (serverTarget && flags.out === undefined) {
     throw new UsageError('A client and a server are several files: name a folder with --out.')
   }
@@ -73,7 +46,6 @@ export function emitCommand(path: string, flags: Flags): number {
   }
   const project = generateProject(source, { target, serverTarget })
   if (!project.ok) return fail(project)
-  if (!flags.force) refuseToOverwrite(flags.out, project.files)
-  writeProject(flags.out, project.files)
+  writeProject(flags.out, project.files, flags)
   return 0
 }

@@ -10,6 +10,7 @@ const REASONS: Record<string, string> = {
   ENOTDIR: 'a part of its path is not a folder',
   EEXIST: 'a file is in the way',
   EACCES: 'permission is denied',
+  EROFS: 'the disk is read-only',
   ENOSPC: 'the disk is full',
 }
 

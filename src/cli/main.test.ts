@@ -1,4 +1,13 @@
-import { mkdtempSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs'
+import {
+  existsSync,
+  mkdirSync,
+  mkdtempSync,
+  readdirSync,
+  readFileSync,
+  rmSync,
+  statSync,
+  writeFileSync,
+} from 'node:fs'
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
 import { afterAll, expect, test, vi } from 'vitest'
@@ -134,12 +143,68 @@ test('what --save writes, another program loads', async () => {
   expect(readdirSync(join(folder, 'again'))).not.toContain('secret-key.bin')
 })
 
+test('--save replaces no key unless forced, and writes nothing else meanwhile', async () => {
+  const [keys, table] = [join(folder, 'keys'), join(folder, 'with-keys.csv')]
+  const args = ['run', written('keys.he', `${BFV}secret x = 5\noutput x`), '--save', keys]
+  const contents = () => readdirSync(keys).map((name) => readFileSync(join(keys, name), 'hex'))
+  await sealpad(...args)
+  const before = contents()
+  for (const more of [[], ['--no-secret-key'], ['--export', table]]) {
+    const { status, stderr } = await sealpad(...args, ...more)
+    expect([status, stderr]).toEqual([1, expect.stringMatching(/public-key\.bin.*--force/)])
+  }
+  expect(contents()).toEqual(before)
+  expect(existsSync(table)).toBe(false)
+
+  // The last file cannot be written, so the first is not either.
+  rmSync(join(keys, 'x.bin'))
+  const withoutOutput = contents()
+  mkdirSync(join(keys, 'x.bin'))
+  expect((await sealpad(...args, '--force')).stderr).toContain('it is a folder')
+  rmSync(join(keys, 'x.bin'), { recursive: true })
+  expect(contents()).toEqual(withoutOutput)
+
+  expect((await sealpad(...args, '--force')).status).toBe(0)
+  expect(contents()).not.toContain(before.at(-2))
+})
+
+test.each(['csv', 'json'])('--export replaces a .%s only if it is an export', async (format) => {
+  const file = join(folder, `outputs.${format}`)
+  const exported = async (value, ...more) => {
+    const program = written('export.he', `${BFV}secret x = ${value}\noutput x`)
+    return (await sealpad('run', program, '--export', file, ...more)).status
+  }
+  expect([await exported(111), await exported(222)]).toEqual([0, 0])
+  const text = readFileSync(file, 'utf8')
+  expect(text).toContain('222')
+
+  const annotated = format === 'csv' ? `${text}checked by me\r\n` : text.replace('{', '{"my": 1,')
+  writeFileSync(file, annotated)
+  expect([await exported(333), readFileSync(file, 'utf8')]).toEqual([1, annotated])
+  expect(await exported(333, '--force')).toBe(0)
+})
+
+test('--export keeps an earlier export that the program reads', async () => {
+  const text = 'output,index,column,value,expected,verdict\r\nx,,,4,4,right\r\n'
+  const file = written('earlier.csv', text)
+  const program = written(
+    'again.he',
+    `${BFV}secret x = csv("earlier.csv", "value")\ny = x + 1\noutput y`,
+  )
+  const { status, stderr } = await sealpad('run', program, '--export', file)
+  expect([status, stderr]).toEqual([1, expect.stringContaining('--force')])
+  expect(readFileSync(file, 'utf8')).toBe(text)
+})
+
 test.each([
-  [['run'], 2, /Name a program/],
+  [['run'], 2, /missing required argument/],
   [['run', 'a.he', '--jsn'], 2, /--jsn/],
-  [['rnu', 'a.he'], 2, /Did you mean "run"/],
+  [['rnu', 'a.he'], 2, /Did you mean run/],
+  [['a.he'], 2, /sealpad run a\.he/],
+  [['run', 'a.he', 'b.he'], 2, /too many/],
   [['emit', 'a.he', '--target', 'cobol'], 2, /node-seal/],
   [['--port', 'http'], 2, /number/],
+  [['--port=65536'], 2, /65535/],
   [['run', join(folder, 'absent.he')], 1, /no such file/],
 ])('%j exits with %i', async (args, status, message) => {
   expect(await sealpad(...args)).toEqual({

@@ -1,21 +1,23 @@
-import { writeFileSync } from 'node:fs'
 import { structuredPatch } from 'diff'
 import { nodeWasm } from '../engine/seal/node-wasm.ts'
 import { followFixes, type Followed } from '../session/fixes/follow.ts'
 import { toReport } from '../session/report.ts'
 import { Session } from '../session/session.ts'
-import { onFile } from './errors.ts'
+import { exportFormat, fileToExport } from './export.ts'
 import { formatResult } from './print.ts'
 import { progressLine } from './progress.ts'
-import { exportFormat, exportRun, saveOptions, saveRun, type SaveFlags } from './save.ts'
+import { filesToSave, saveOptions, type SaveFlags } from './save.ts'
 import { readSource } from './source.ts'
 import { paint, printable } from './terminal.ts'
+import { writeFiles, type OutputFile } from './write.ts'
 
 export interface RunFlags extends SaveFlags {
   json?: boolean
   fix?: boolean
   calls?: boolean
-  'no-trace'?: boolean
+  trace: boolean
+  export?: string
+  force?: boolean
 }
 
 /** The file changes only if the fixes end in a right result; what they change is shown either way. */
@@ -31,7 +33,7 @@ function applyFixes(path: string, original: string, { program, titles, result }:
       ? `Rewrote ${path}.`
       : `An error is left even then, so ${path} is unchanged. The fixed text gives this:`,
   ]
-  if (result.ok) onFile('write', path, () => writeFileSync(path, program))
+  if (result.ok) writeFiles([{ path, content: program }], { force: true })
   process.stderr.write(`${lines.join('\n')}\n\n`)
 }
 
@@ -41,7 +43,7 @@ export async function runCommand(path: string, flags: RunFlags): Promise<number>
   const source = readSource(path)
   const progress = progressLine()
   const session = new Session(nodeWasm, { onProgress: progress.show })
-  const options = { trace: !flags['no-trace'], once: !flags.fix }
+  const options = { trace: flags.trace, once: !flags.fix }
   const followed = flags.fix
     ? await followFixes(session, source, options)
     : { program: source.program, titles: [], result: await session.run(source, options) }
@@ -56,10 +58,19 @@ export async function runCommand(path: string, flags: RunFlags): Promise<number>
   process.stdout.write(
     flags.json ? `${JSON.stringify(report())}\n` : formatResult(result, program, path, flags.calls),
   )
-  if (flags.export !== undefined && result.outputs.length > 0) exportRun(result, flags.export)
+  const files: OutputFile[] = []
+  if (flags.export !== undefined && result.outputs.length > 0)
+    files.push(fileToExport(result, source, flags.export))
   if (flags.save !== undefined) {
-    if (result.ok) await saveRun(session, { ...source, program }, result, flags.save, flags)
-    else process.stderr.write('Nothing was saved, since the run has an error.\n')
+    if (!result.ok) process.stderr.write('Nothing was saved, since the run has an error.\n')
+    else
+      files.push(...(await filesToSave(session, { ...source, program }, result, flags.save, flags)))
+  }
+  writeFiles(files, flags)
+  for (const key of files.filter((file) => file.private)) {
+    process.stderr.write(
+      `Wrote the secret key to ${key.path}. Whoever has it can decrypt; --no-secret-key leaves it out.\n`,
+    )
   }
   return result.ok ? 0 : 1
 }

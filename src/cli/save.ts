@@ -1,10 +1,9 @@
-import { chmodSync, mkdirSync, writeFileSync } from 'node:fs'
-import { extname, join } from 'node:path'
-import { compressionsFor, isRecipient, RECIPIENTS } from '../formats/recipients.ts'
+import { join } from 'node:path'
+import { compressionsFor, type RECIPIENTS } from '../formats/recipients.ts'
 import { MAIN_KEY_SET, type KeyKind } from '../model/keys.ts'
-import { EXPORT_FORMATS, exportResults, type ExportFormat } from '../session/export.ts'
 import type { RunResult, SaveOptions, SaveTarget, SessionApi, Source } from '../session/protocol.ts'
-import { CommandError, onFile, UsageError } from './errors.ts'
+import { CommandError, UsageError } from './errors.ts'
+import type { OutputFile } from './write.ts'
 
 const KEY_FILES: Record<KeyKind, string> = {
   secretKey: 'secret-key',
@@ -25,38 +24,24 @@ const SEAL_FLAGS = ['for', 'seeded', 'compression'] as const
 
 export interface SaveFlags {
   save?: string
-  for?: string
+  for?: keyof typeof RECIPIENTS
   seeded?: boolean
   compression?: string
-  'no-secret-key'?: boolean
-  export?: string
+  secretKey: boolean
 }
 
 /** Throws for wrong usage, so call it before a long run. */
 export function saveOptions(flags: SaveFlags): SaveOptions {
   const stray = SEAL_FLAGS.find((name) => name in flags)
   if (stray && flags.save === undefined) throw new UsageError(`--${stray} goes with --save.`)
+  if (flags.save === '') throw new UsageError('--save needs the name of a folder.')
   const { for: recipient = 'node-seal', compression: asked = 'none', seeded } = flags
-  if (!isRecipient(recipient)) {
-    const names = Object.keys(RECIPIENTS).join(', ')
-    throw new UsageError(`There is no recipient "${recipient}". The recipients are ${names}.`)
-  }
   const allowed = compressionsFor(recipient)
   const compression = allowed.find((name) => name === asked)
   if (compression) return { recipient, compression, seeded }
   throw new UsageError(
     `For ${recipient}, --compression can be ${allowed.join(' or ')}, not "${asked}".`,
   )
-}
-
-export function exportFormat(path: string): ExportFormat {
-  const format = EXPORT_FORMATS.find((name) => extname(path).toLowerCase() === `.${name}`)
-  if (format) return format
-  throw new UsageError(`--export takes a file name that ends in .csv or .json, not "${path}".`)
-}
-
-export function exportRun(result: RunResult, path: string): void {
-  onFile('write', path, () => writeFileSync(path, exportResults(result, exportFormat(path))))
 }
 
 /** The files of a run, without their extension. Names differ even where case is ignored. */
@@ -92,33 +77,24 @@ function savedFiles(
   return files
 }
 
-export async function saveRun(
+/** What `--save` writes. */
+export async function filesToSave(
   session: SessionApi,
   source: Source,
   result: RunResult,
   folder: string,
   flags: SaveFlags,
-): Promise<void> {
+): Promise<OutputFile[]> {
   const options = saveOptions(flags)
   const stray = SEAL_FLAGS.find((name) => name in flags)
   if (result.paillier && stray)
     throw new UsageError(`--${stray} is for SEAL's files; Paillier's are python-paillier's JSON.`)
-  onFile('make', folder, () => mkdirSync(folder, { recursive: true }))
-  for (const [name, target] of savedFiles(result, !flags['no-secret-key'], options)) {
+  const files: OutputFile[] = []
+  for (const [name, target] of savedFiles(result, flags.secretKey, options)) {
     const path = join(folder, `${name}.${result.paillier ? 'json' : 'bin'}`)
     const bytes = await session.save(source, target, options)
     if ('failure' in bytes) throw new CommandError(`Cannot save ${path}: ${bytes.failure}`)
-    onFile('write', path, () => {
-      // A file that is already there keeps its mode, so that is narrowed before the key goes in.
-      if (target.kind === 'secretKey') {
-        writeFileSync(path, '', { mode: 0o600 })
-        chmodSync(path, 0o600)
-      }
-      writeFileSync(path, bytes)
-    })
-    if (target.kind === 'secretKey')
-      process.stderr.write(
-        `Wrote the secret key to ${path}. Whoever has it can decrypt; --no-secret-key leaves it out.\n`,
-      )
+    files.push({ path, content: bytes, private: target.kind === 'secretKey' })
   }
+  return files
 }

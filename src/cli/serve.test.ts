@@ -3,7 +3,8 @@ import { get } from 'node:http'
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
 import { afterAll, expect, test } from 'vitest'
-import { listen, ServeError } from './serve.ts'
+import { CommandError } from './errors.ts'
+import { listen } from './serve.ts'
 
 const root = mkdtempSync(join(tmpdir(), 'sealpad-'))
 const site = join(root, 'site')
@@ -58,12 +59,8 @@ test('takes no uploads', async () => {
 
 test('says what to do when the port is taken', async () => {
   const failure = await listen(site, port).catch((error) => error)
-  expect(failure).toBeInstanceOf(ServeError)
+  expect(failure).toBeInstanceOf(CommandError)
   expect(failure.message).toMatch(new RegExp(`^Port ${port} is in use.*--port`))
-})
-
-test.each([-1, 65536, 1.5, NaN])('refuses port %d', async (bad) => {
-  await expect(listen(site, bad)).rejects.toThrow('from 0 to 65535')
 })
 
 test('says so when the app is not built', async () => {

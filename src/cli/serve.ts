@@ -4,41 +4,33 @@ import { createServer, type Server } from 'node:http'
 import type { AddressInfo } from 'node:net'
 import { join } from 'node:path'
 import { fileURLToPath } from 'node:url'
+import { CommandError } from './errors.ts'
 import { staticFiles } from './static-files.ts'
-
-/** Fixed, since a browser keeps what it stores apart for each port. 5EA1 begins every SEAL file. */
-export const DEFAULT_PORT = 0x5ea1
 
 const HOST = '127.0.0.1'
 
 // src/cli and build/cli are equally far from dist.
 const SITE = fileURLToPath(new URL('../../dist', import.meta.url))
 
-/** The app cannot be served, for a reason that the user can mend. */
-export class ServeError extends Error {
-  override name = 'ServeError'
-}
-
 function explain(error: NodeJS.ErrnoException, port: number): Error {
   switch (error.code) {
     case 'EADDRINUSE':
-      return new ServeError(
+      return new CommandError(
         `Port ${port} is in use. If Sealpad is running already, open http://${HOST}:${port}/. ` +
           'Otherwise choose another port with --port.',
       )
     case 'EACCES':
-      return new ServeError(`This user may not listen on port ${port}. Choose another with --port.`)
+      return new CommandError(
+        `This user may not listen on port ${port}. Choose another with --port.`,
+      )
     default:
       return error
   }
 }
 
 export async function listen(folder: string, port: number): Promise<Server> {
-  if (!Number.isInteger(port) || port < 0 || port > 65535) {
-    throw new ServeError(`A port is a whole number from 0 to 65535, not ${port}.`)
-  }
   if (!existsSync(join(folder, 'index.html'))) {
-    throw new ServeError('The app is not built yet. Run "npm run build".')
+    throw new CommandError('The app is not built yet. Run "npm run build".')
   }
   const server = createServer(staticFiles(folder)).listen(port, HOST)
   await once(server, 'listening').catch((error: NodeJS.ErrnoException) => {

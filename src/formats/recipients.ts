@@ -55,8 +55,6 @@ export const RECIPIENTS = {
 
 export type Recipient = keyof typeof RECIPIENTS
 
-export const isRecipient = (name: string): name is Recipient => Object.hasOwn(RECIPIENTS, name)
-
 export const compressionsFor = (recipient: Recipient): readonly Compression[] =>
   RECIPIENTS[recipient].compressions
 

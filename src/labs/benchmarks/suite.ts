@@ -56,8 +56,10 @@ export interface Reference {
   label: string
 }
 
+export const SUITE_IDS = ['seal', 'paillier-bfv', 'paillier-ckks', 'batch-8192', 'ring'] as const
+
 export interface Suite {
-  id: string
+  id: (typeof SUITE_IDS)[number]
   title: string
   /** A sentence or two on what is measured. */
   summary: string
