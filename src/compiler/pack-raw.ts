@@ -2,7 +2,7 @@ import type { SlotBuilder } from '../kernels/builder.ts'
 import type { Packed } from '../kernels/layout.ts'
 import { isBounded, radius, type Interval } from '../math/interval.ts'
 import type { Node } from '../model/circuit.ts'
-import { OPERATIONS } from '../model/operations.ts'
+import { multiplies, traitsOf } from '../model/operations.ts'
 import { lengthOf } from '../model/values.ts'
 
 /** Records a raw call as it is, and works out the layout that managed math would find after it. */
@@ -14,12 +14,13 @@ export function packRaw(
 ): Packed {
   const length = lengthOf(source.shape)
   const op = source.kind === 'raw' ? source.op : 'load'
-  const combines = /^(add|sub|multiply)/.test(op)
+  const traits = traitsOf(op)
+  const isProduct = traits.effect === 'multiply'
+  const combines = isProduct || traits.effect === 'add' || traits.effect === 'subtract'
   const sources = operands.slice(0, combines ? 2 : 1)
-  const moves = op === 'load' || OPERATIONS[op].group === 'Rotations'
+  const moves = op === 'load' || traits.effect === 'move'
   const period = moves ? builder.slotCount : Math.max(1, ...sources.map((x) => x.period))
   const padsWithZero = (x: Packed): boolean => x.clean && x.period === period
-  const isProduct = op.startsWith('multiply')
   const clean =
     length === period || (isProduct ? sources.some(padsWithZero) : sources.every(padsWithZero))
 
@@ -31,7 +32,7 @@ export function packRaw(
   if (clean && isBounded(range)) magnitude = radius(range)
 
   const parts = operands.map((operand) => builder.encrypted(operand.parts[0]))
-  const levels = Number(/^(multiply|square)$/.test(op) || (isProduct && !builder.exact))
+  const levels = Number(multiplies(traits) && !traits.key && !(traits.withPlain && builder.exact))
   return {
     parts: [builder.record({ kind: 'raw', source }, parts, magnitude, levels)],
     length,

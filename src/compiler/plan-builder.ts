@@ -59,7 +59,7 @@ export class PlanBuilder {
 
   call(op: Op, operands: Value[], details: Details = {}): Value {
     const [a, b = a] = operands
-    const { result } = OPERATIONS[op]
+    const { result, descent } = OPERATIONS[op]
     const next: Omit<Value, 'step' | 'noise'> = {
       level: a?.level ?? this.top,
       size: a?.size ?? 1,
@@ -108,8 +108,8 @@ export class PlanBuilder {
         if (operands.length === 1 && a.level === 0) this.exhaustedAt ??= this.span
         next.level = Math.max(0, Math.min(a.level, operands.length === 1 ? a.level - 1 : b.level))
         for (let level = a.level; level > next.level; level--) {
-          if (op.startsWith('rescale')) next.scale /= Number(this.primeAt(level))
-          if (isBgv && op.startsWith('modSwitch')) {
+          if (descent === 'rescale') next.scale /= Number(this.primeAt(level))
+          if (isBgv && descent === 'switch') {
             next.correction = reduce(
               next.correction * (modularInverse(this.primeAt(level), t!) ?? 1n),
               t!,

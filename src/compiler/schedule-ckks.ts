@@ -43,7 +43,8 @@ export class CkksScheduler extends Scheduler<Pending> {
     const hasRaw = this.nodes.some(({ kind }) => kind === 'raw')
     this.latestRung = switchEarly && !hasRaw ? latestRungs(this.nodes) : []
     for (const { kind, operands } of this.nodes) {
-      if (kind.startsWith('multiply')) operands.forEach((operand) => this.feedsProduct.add(operand))
+      if (kind !== 'multiply' && kind !== 'multiplyPlain') continue
+      for (const operand of operands) this.feedsProduct.add(operand)
     }
   }
 

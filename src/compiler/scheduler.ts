@@ -3,7 +3,7 @@ import type { SlotNode, SlotProgram } from '../kernels/slot-program.ts'
 import { ancestry, type Circuit } from '../model/circuit.ts'
 import { refuse } from '../model/diagnostic.ts'
 import type { FileReader } from '../model/files.ts'
-import type { Op } from '../model/operations.ts'
+import { OPERATIONS, type Op } from '../model/operations.ts'
 import type { Data } from '../model/plan.ts'
 import type { Settings } from '../model/settings.ts'
 import { hasBatching, slotCount } from '../model/parameters.ts'
@@ -126,7 +126,7 @@ export abstract class Scheduler<Held extends object = Value> {
       })
     }
 
-    const cipher = op.endsWith('Plain') ? this.finished[indices[0]] : null
+    const cipher = OPERATIONS[op].withPlain ? this.finished[indices[0]] : null
     const at = {
       scale: cipher && op !== 'multiplyPlain' ? cipher.scale : this.inputScale,
       level: cipher?.level ?? plan.top,

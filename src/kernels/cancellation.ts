@@ -1,4 +1,5 @@
 import { imaginaryPart, realPart } from '../math/scalar.ts'
+import { traitsOf, type Effect } from '../model/operations.ts'
 import type { Slots } from '../model/values.ts'
 import type { SlotNode } from './slot-program.ts'
 
@@ -70,22 +71,54 @@ export class Cancellation {
     const [a, second = a] = node.operands.map((operand) => this.shadows[operand])
     const b = 'data' in node ? this.digest(node.data) : second
     const seed = this.shadows.length
-    const integer =
-      'step' in node
-        ? node.step
-        : node.kind === 'raw' && 'integer' in node.source
-          ? node.source.integer
-          : 0
-    const source = node.kind === 'raw' ? node.source : null
-    const kind = source ? (source.kind === 'raw' ? source.op : 'load') : node.kind
-    if (/^(encrypt|load|refresh)/.test(kind))
-      return { value: scatter(seed), slope: scatter(-seed - 9) }
-    if (kind === 'data') return b
-    if (kind.startsWith('add')) return plus(a, b)
-    if (kind.startsWith('sub')) return plus(a, b, -1)
-    if (kind.startsWith('multiply') || kind === 'square') return times(a, b)
-    if (kind === 'negate') return times(a, constant(-1))
-    const moves = /^(rotate|complexConjugate|applyGalois)/.test(kind)
-    return moves ? times(a, constant(scatter(integer ?? 0))) : a
+    const fresh = { value: scatter(seed), slope: scatter(-seed - 9) }
+    switch (node.kind) {
+      case 'encrypt':
+      case 'refresh':
+        return fresh
+      case 'data':
+        return b
+      case 'add':
+      case 'subtract':
+      case 'multiply':
+      case 'negate':
+        return after(node.kind, a, b)
+      case 'addPlain':
+        return after('add', a, b)
+      case 'multiplyPlain':
+        return after('multiply', a, b)
+      case 'rotate':
+        return after('move', a, b, node.step)
+      case 'isolate':
+      case 'rejoin':
+        return a
+      case 'raw': {
+        if (node.source.kind === 'load') return fresh
+        const { effect, encrypts } = traitsOf(node.source.op)
+        return encrypts ? fresh : after(effect, a, b, node.source.integer)
+      }
+    }
+  }
+}
+
+function after(effect: Effect, a: Shadow, b: Shadow, integer?: number): Shadow {
+  switch (effect) {
+    case 'add':
+      return plus(a, b)
+    case 'subtract':
+      return plus(a, b, -1)
+    case 'multiply':
+      return times(a, b)
+    case 'power': {
+      const exponent = integer ?? 2
+      return { value: a.value ** exponent, slope: exponent * a.value ** (exponent - 1) * a.slope }
+    }
+    case 'negate':
+      return times(a, constant(-1))
+    case 'move':
+      return times(a, constant(scatter(integer ?? 0)))
+    case 'none':
+    case 'zero':
+      return a
   }
 }

@@ -19,20 +19,39 @@ type OperationGroup = 'Coding' | 'Arithmetic' | 'Levels and scales' | 'Rotations
 /** Which Galois key a call takes: for k steps to the left, for the swap, or for an element. */
 export type Motion = 'left' | 'swap' | 'element'
 
-export interface Operation {
+/** What a call does to the numbers. A `power` has its exponent in the call, or else squares. */
+export type Effect = 'none' | 'zero' | 'negate' | 'add' | 'subtract' | 'multiply' | 'power' | 'move'
+
+/** How a call drops primes: scaling the ciphertext down, cutting it, or dividing its scale. */
+type Descent = 'switch' | 'reduce' | 'rescale'
+
+/** What passes ask about a call. Nothing goes by its name. */
+export interface Traits {
+  effect: Effect
+  /** It makes a fresh ciphertext, another one each time. */
+  encrypts?: true
+  /** Its second operand is a plaintext. */
+  withPlain?: true
+  descent?: Descent
+  /** It descends to the level of its second operand, not by one level. */
+  followsLevel?: true
+  key?: KeyKind
+  motion?: Motion
+}
+
+export interface Operation extends Traits {
   group: OperationGroup
   operands: readonly Operand[]
   /** `same` is the kind of the first operand. */
   result: 'ciphertext' | 'plaintext' | 'clear' | 'same'
   schemes: readonly Scheme[]
-  key?: KeyKind
-  motion?: Motion
   help: string
 }
 
 const cipher = (name = 'c'): Operand => ({ name, kind: 'ciphertext' })
 const plain: Operand = { name: 'p', kind: 'plain' }
-const either = (name = 'x'): Operand => ({ name, kind: 'either' })
+const either: Operand = { name: 'x', kind: 'either' }
+const like: Operand = { name: 'like', kind: 'either' }
 const integer = (name: string): Operand => ({ name, kind: 'integer' })
 
 function operation(
@@ -41,7 +60,7 @@ function operation(
   help: string,
   rest: Partial<Operation> = {},
 ): Operation {
-  return { group, operands, help, result: 'ciphertext', schemes: SCHEMES, ...rest }
+  return { group, operands, help, effect: 'none', result: 'ciphertext', schemes: SCHEMES, ...rest }
 }
 
 function rotation(
@@ -50,7 +69,12 @@ function rotation(
   help: string,
   schemes: readonly Scheme[] = SCHEMES,
 ): Operation {
-  return operation('Rotations', operands, help, { schemes, key: 'galoisKeys', motion })
+  return operation('Rotations', operands, help, {
+    schemes,
+    effect: 'move',
+    key: 'galoisKeys',
+    motion,
+  })
 }
 
 const INTEGERS = ['bfv', 'bgv'] as const
@@ -73,40 +97,63 @@ export const OPERATIONS = {
   }),
   encrypt: operation('Coding', [plain], 'Encrypts a plaintext with the public key.', {
     key: 'publicKey',
+    encrypts: true,
   }),
   encryptSymmetric: operation(
     'Coding',
     [plain],
     'Encrypts a plaintext with the secret key, which is quicker.',
-    { key: 'secretKey' },
+    { key: 'secretKey', encrypts: true },
   ),
-  encryptZero: operation('Coding', [], 'Makes a fresh encryption of zero.', { key: 'publicKey' }),
+  encryptZero: operation('Coding', [], 'Makes a fresh encryption of zero.', {
+    key: 'publicKey',
+    effect: 'zero',
+    encrypts: true,
+  }),
   decrypt: operation('Coding', [cipher()], 'Decrypts a ciphertext to a plaintext.', {
     result: 'plaintext',
     key: 'secretKey',
   }),
 
-  negate: operation('Arithmetic', [cipher()], 'Changes the sign of every slot.'),
-  add: operation('Arithmetic', [cipher('a'), cipher('b')], 'Adds two ciphertexts, slot by slot.'),
-  sub: operation('Arithmetic', [cipher('a'), cipher('b')], 'Subtracts b from a, slot by slot.'),
+  negate: operation('Arithmetic', [cipher()], 'Changes the sign of every slot.', {
+    effect: 'negate',
+  }),
+  add: operation('Arithmetic', [cipher('a'), cipher('b')], 'Adds two ciphertexts, slot by slot.', {
+    effect: 'add',
+  }),
+  sub: operation('Arithmetic', [cipher('a'), cipher('b')], 'Subtracts b from a, slot by slot.', {
+    effect: 'subtract',
+  }),
   multiply: operation(
     'Arithmetic',
     [cipher('a'), cipher('b')],
     'Multiplies two ciphertexts, slot by slot. The result is larger until it is relinearized.',
+    { effect: 'multiply' },
   ),
-  square: operation('Arithmetic', [cipher()], 'Multiplies a ciphertext by itself.'),
+  square: operation('Arithmetic', [cipher()], 'Multiplies a ciphertext by itself.', {
+    effect: 'power',
+  }),
   exponentiate: operation(
     'Arithmetic',
     [cipher(), integer('k')],
     'Raises every slot to the power k, relinearizing on the way.',
-    { schemes: INTEGERS, key: 'relinKeys' },
+    { schemes: INTEGERS, key: 'relinKeys', effect: 'power' },
   ),
-  addPlain: operation('Arithmetic', [cipher(), plain], 'Adds clear values to a ciphertext.'),
-  subPlain: operation('Arithmetic', [cipher(), plain], 'Subtracts clear values from a ciphertext.'),
+  addPlain: operation('Arithmetic', [cipher(), plain], 'Adds clear values to a ciphertext.', {
+    effect: 'add',
+    withPlain: true,
+  }),
+  subPlain: operation(
+    'Arithmetic',
+    [cipher(), plain],
+    'Subtracts clear values from a ciphertext.',
+    { effect: 'subtract', withPlain: true },
+  ),
   multiplyPlain: operation(
     'Arithmetic',
     [cipher(), plain],
     'Multiplies a ciphertext by clear values.',
+    { effect: 'multiply', withPlain: true },
   ),
   relinearize: operation(
     'Arithmetic',
@@ -115,36 +162,39 @@ export const OPERATIONS = {
     { key: 'relinKeys' },
   ),
 
-  modSwitchToNext: operation(LEVELS, [either()], 'Moves one level down; the scale stays.', {
+  modSwitchToNext: operation(LEVELS, [either], 'Moves one level down; the scale stays.', {
     result: 'same',
+    descent: 'switch',
   }),
   modSwitchTo: operation(
     LEVELS,
-    [either(), either('like')],
+    [either, like],
     'Moves down to the level of another value; the scale stays.',
-    { result: 'same' },
+    { result: 'same', descent: 'switch', followsLevel: true },
   ),
   modReduceToNext: operation(
     LEVELS,
     [cipher()],
     'Drops the last prime without scaling. Under BFV this destroys the value.',
+    { descent: 'reduce' },
   ),
   modReduceTo: operation(
     LEVELS,
-    [cipher(), either('like')],
+    [cipher(), like],
     'Drops primes without scaling, down to the level of another value.',
+    { descent: 'reduce', followsLevel: true },
   ),
   rescaleToNext: operation(
     LEVELS,
     [cipher()],
     'Divides the scale by the last prime and moves one level down.',
-    { schemes: CKKS },
+    { schemes: CKKS, descent: 'rescale' },
   ),
   rescaleTo: operation(
     LEVELS,
-    [cipher(), either('like')],
+    [cipher(), like],
     'Rescales until it is on the level of another value.',
-    { schemes: CKKS },
+    { schemes: CKKS, descent: 'rescale', followsLevel: true },
   ),
   setScale: operation(
     LEVELS,
@@ -168,7 +218,7 @@ export const OPERATIONS = {
     'Substitutes X^element for X: 3^k rotates left by k, and 2·degree - 1 swaps or conjugates.',
   ),
 
-  toNtt: operation('NTT form', [either()], 'Transforms to NTT form, where products are cheap.', {
+  toNtt: operation('NTT form', [either], 'Transforms to NTT form, where products are cheap.', {
     result: 'same',
   }),
   fromNtt: operation('NTT form', [cipher()], 'Transforms back from NTT form.'),
@@ -177,3 +227,11 @@ export const OPERATIONS = {
 export type Op = keyof typeof OPERATIONS
 
 export const isOp = (name: string): name is Op => Object.hasOwn(OPERATIONS, name)
+
+/** Loading a value from a file is a step too, and changes nothing. */
+export const traitsOf = (op: Op | 'load'): Traits =>
+  op === 'load' ? { effect: 'none' } : OPERATIONS[op]
+
+/** Whether a call multiplies, by a plaintext or by a ciphertext. */
+export const multiplies = ({ effect }: Traits): boolean =>
+  effect === 'multiply' || effect === 'power'

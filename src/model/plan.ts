@@ -32,6 +32,11 @@ export interface Data extends Slots {
   reading: Reading
   /** Set where `values` are those of `inputs[index]` from `offset` on, and can be replaced. */
   input?: { index: number; offset: number }
+  /**
+   * Set where `values` only mark slots, with 1, that get fresh random numbers in every run: up to
+   * this magnitude under CKKS, and uniform modulo the plain modulus under BFV and BGV.
+   */
+  blind?: number
 }
 
 export interface Step {
