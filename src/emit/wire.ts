@@ -1,13 +1,11 @@
-import { blake2b } from '@noble/hashes/blake2.js'
-import { bytesToHex, utf8ToBytes } from '@noble/hashes/utils.js'
 import { keyBytes, valueBytes } from '../analysis/cost.ts'
 import { keyOf } from '../analysis/key-checks.ts'
 import { verify } from '../analysis/verifier.ts'
 import type { FileReader } from '../model/files.ts'
 import type { KeySet } from '../model/keys.ts'
-import { parametersKey } from '../model/parameters.ts'
 import type { Plan, State } from '../model/plan.ts'
-import { assignStages, handoverOf, type Stage } from './stages.ts'
+import { sealDigest } from './halves/digest.ts'
+import { assignStages, handoverOf } from './stages.ts'
 
 // docs/client-and-server.md describes the protocol.
 
@@ -73,16 +71,6 @@ function wireKey(plan: Plan, set: KeySet, kind: WireKey['kind'], reader: FileRea
   return { ...named, seeded: true, bytes: fullBytes - saved, fullBytes }
 }
 
-/** A digest of what both halves must agree on. It depends on no data, secret or public. */
-function fingerprint({ parameters, steps, keySets }: Plan, stages: Stage[]): string {
-  const calls = steps.map(({ op, operands, integer, scale }, i) =>
-    [stages[i], op, operands, integer, scale].join(),
-  )
-  const keys = keySets.map(({ galoisSteps }) => galoisSteps.join())
-  const text = [parametersKey(parameters), ...keys, ...calls].join('\n')
-  return bytesToHex(blake2b(utf8ToBytes(text), { dkLen: 8 }))
-}
-
 /** For a plan that `splitPlan` has made. */
 export function wireOf(plan: Plan, reader: FileReader): Wire {
   const { parameters, steps } = plan
@@ -108,7 +96,7 @@ export function wireOf(plan: Plan, reader: FileReader): Wire {
       .map((kind) => wireKey(plan, set, kind, reader)),
   )
   return {
-    path: `/v${WIRE_VERSION}/${fingerprint(plan, stages)}`,
+    path: `/v${WIRE_VERSION}/${sealDigest(plan)}`,
     keys,
     request: handover.encrypt.map((step) =>
       ciphertext(step, steps[step].op === 'encryptSymmetric'),

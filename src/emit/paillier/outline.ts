@@ -1,5 +1,3 @@
-import { blake2b } from '@noble/hashes/blake2.js'
-import { bytesToHex, utf8ToBytes } from '@noble/hashes/utils.js'
 import { refuse } from '../../model/diagnostic.ts'
 import {
   keySetOf,
@@ -8,6 +6,7 @@ import {
   type PaillierStep,
 } from '../../model/paillier.ts'
 import { lengthOf } from '../../model/values.ts'
+import { paillierDigest } from '../halves/digest.ts'
 
 /** Ciphertexts that go from one half to the other. */
 export interface Parcel {
@@ -63,11 +62,6 @@ export function outlineOf(plan: PaillierPlan): Outline {
     return parcel(name, index)
   })
   const results = outputs.flatMap(({ name, step }) => (step === null ? [] : parcel(name, step)))
-  const structure = steps.map(({ op, operands, shape, digits }) => [op, operands, shape, digits])
-  const hash = blake2b(
-    utf8ToBytes(JSON.stringify([keySet.modulusBits, structure, inputs, results])),
-    { dkLen: 8 },
-  )
   const bytesPerValue = decimalDigits(2 * keySet.modulusBits) + 16
   const mostBytes = inputs.reduce(
     (total, { name, count }) => total + 6 * name.length + 16 + count * (bytesPerValue + 16),
@@ -78,7 +72,7 @@ export function outlineOf(plan: PaillierPlan): Outline {
     keySet,
     inputs,
     results,
-    path: `/paillier/v1/${bytesToHex(hash)}`,
+    path: `/paillier/v1/${paillierDigest(plan)}`,
     bytesPerValue,
     mostBytes,
   }
