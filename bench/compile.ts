@@ -1,5 +1,5 @@
 import { compile } from '../src/compiler/compile.ts'
-import { nodeWasm } from '../src/engine/seal/node-wasm.ts'
+import { nodeWasm } from '../src/engines/seal/node-wasm.ts'
 import { createFileReader } from '../src/formats/reader.ts'
 import { Session } from '../src/session/session.ts'
 

@@ -1,8 +1,8 @@
 import { meanRelativeError, reals } from '../src/labs/benchmarks/values.ts'
-import { nodeWasm } from '../src/engine/seal/node-wasm.ts'
-import { Rig } from '../src/engine/seal/rig.ts'
-import { scoped } from '../src/engine/seal/scope.ts'
-import { timedCall } from '../src/engine/seal/timed-calls.ts'
+import { nodeWasm } from '../src/engines/seal/node-wasm.ts'
+import { Rig } from '../src/engines/seal/rig.ts'
+import { scoped } from '../src/engines/seal/scope.ts'
+import { timedCall } from '../src/engines/seal/timed-calls.ts'
 import { createPrimes } from '../src/model/moduli.ts'
 
 // How far a mean relative error depends on the data: the figures behind docs/benchmarks.md.

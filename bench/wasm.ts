@@ -2,8 +2,8 @@
 // Usage: npm run bench:wasm. The exit status is 1 if a ratio is below its target.
 import { BUILDS, readStockWasm } from '../scripts/wasm/replacements.ts'
 import prepareWasm from '../scripts/wasm/prepare.ts'
-import { createInstance, type SealInstance, type WasmSource } from '../src/engine/seal/instance.ts'
-import { nodeWasm } from '../src/engine/seal/node-wasm.ts'
+import { createInstance, type SealInstance, type WasmSource } from '../src/engines/seal/instance.ts'
+import { nodeWasm } from '../src/engines/seal/node-wasm.ts'
 
 interface Setting {
   scheme: 'bfv' | 'bgv' | 'ckks'

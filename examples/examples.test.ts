@@ -2,7 +2,7 @@ import { readdirSync, readFileSync } from 'node:fs'
 import { fileURLToPath } from 'node:url'
 import { describe, expect, test } from 'vitest'
 import { readSource } from '../src/cli/source.ts'
-import { followFixes } from '../src/session/fixes/follow.ts'
+import { followFixes } from '../src/fixes/follow.ts'
 import { errorOf, firstError, session, valuesOf } from '../testing/programs.ts'
 import { digitScores, dot, largestAt, rowsOf } from './sources/plain.ts'
 

@@ -37,7 +37,7 @@ async function buildCli(): Promise<void> {
         input: {
           main: 'src/cli/main.ts',
           library: 'src/cli/library.ts',
-          support: 'src/engine/support.ts',
+          support: 'src/engines/support.ts',
         },
         output: { chunkFileNames: '[name]-[hash].js' },
       },

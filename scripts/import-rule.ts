@@ -11,14 +11,20 @@ const LAYERS = [
   'compiler',
   'formats',
   'emit',
-  'engine',
+  'engines',
+  'runtime',
+  'diagnosis',
+  'fixes',
+  'pipelines',
   'session',
+  'bridge',
+  'compare',
   'labs',
   'cli',
 ]
 
 /** The files of src/ that never run in a browser. */
-const NODE_ONLY = /^src\/(cli\/|engine\/seal\/node-wasm\.ts$)/
+const NODE_ONLY = /^src\/(cli\/|engines\/seal\/node-wasm\.ts$)/
 /** The Ring lab stands apart: only these files may import its mathematics. */
 const RING_LAB = /^(src\/labs\/ring\/|app\/ring\/|src\/labs\/benchmarks\/ring\.ts$)/
 const USER_INTERFACE = /^(react|react-dom|zustand|monaco-editor)(\/|$)/
@@ -44,8 +50,8 @@ function layerOf(path: string): number {
 }
 
 function packageObjection(file: string, name: string): string | undefined {
-  if (/^node-seal(\/|$)/.test(name) && !file.startsWith('src/engine/seal/')) {
-    return 'only src/engine/seal may import node-seal'
+  if (/^node-seal(\/|$)/.test(name) && !file.startsWith('src/engines/seal/')) {
+    return 'only src/engines/seal may import node-seal'
   }
   if (name.startsWith('node:') && !NODE_ONLY.test(file)) return 'this file runs in the browser'
   if (USER_INTERFACE.test(name) && file.startsWith('src/')) return 'src/ has no user interface'

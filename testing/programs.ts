@@ -1,5 +1,5 @@
 import { compile, type Compiled } from '../src/compiler/compile.ts'
-import { nodeWasm } from '../src/engine/seal/node-wasm.ts'
+import { nodeWasm } from '../src/engines/seal/node-wasm.ts'
 import { createFileReader } from '../src/formats/reader.ts'
 import { distance, type Scalar } from '../src/math/scalar.ts'
 import type { Diagnostic } from '../src/model/diagnostic.ts'

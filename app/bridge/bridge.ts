@@ -1,5 +1,5 @@
 import manifest from '../../package.json' with { type: 'json' }
-import { canRunSeal } from '../../src/engine/support.ts'
+import { canRunSeal } from '../../src/engines/support.ts'
 import { connect, type Send } from './embedder.ts'
 import { createMethods } from './methods.ts'
 import { paramsOf, type Params } from './params.ts'

@@ -1,6 +1,6 @@
 import type { Files } from '../../src/model/files.ts'
 import type { KeyKind } from '../../src/model/keys.ts'
-import type { Party, Sealed } from '../../src/session/service-party.ts'
+import type { Party, Sealed } from '../../src/bridge/party.ts'
 import type { NamedParty } from '../worker/bridge-api.ts'
 import { ERRORS, RpcError } from './rpc.ts'
 

@@ -1,6 +1,6 @@
 import { useState, type ReactNode } from 'react'
 import { formatBytes } from '../../src/model/figures.ts'
-import { recommend } from '../../src/session/compare/recommendation.ts'
+import { recommend } from '../../src/compare/recommendation.ts'
 import {
   COMPARED,
   isAble,
@@ -8,7 +8,7 @@ import {
   type Compared,
   type Costs,
   type Outcome,
-} from '../../src/session/compare/schemes.ts'
+} from '../../src/compare/schemes.ts'
 import { formatError } from '../inspector/figures.ts'
 import { closeDialog } from '../state/dialogs.ts'
 import { currentSource, editProgram, useSyntax } from '../state/workspace.ts'

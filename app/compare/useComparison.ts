@@ -1,12 +1,12 @@
 import { useEffect, useState } from 'react'
-import { findCrossover, type Crossover } from '../../src/session/compare/crossover.ts'
+import { findCrossover, type Crossover } from '../../src/compare/crossover.ts'
 import {
   COMPARED,
   schemeLabel,
   tryScheme,
   type Outcome,
   type Runner,
-} from '../../src/session/compare/schemes.ts'
+} from '../../src/compare/schemes.ts'
 import type { Failure, Source } from '../../src/session/protocol.ts'
 import type { WorkerApi } from '../worker/api.ts'
 import { CANCELLED, Connection, isFailure } from '../worker/connection.ts'

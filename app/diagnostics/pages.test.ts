@@ -1,6 +1,6 @@
 import { readdirSync, readFileSync } from 'node:fs'
 import { expect, it } from 'vitest'
-import { nodeWasm } from '../../src/engine/seal/node-wasm.ts'
+import { nodeWasm } from '../../src/engines/seal/node-wasm.ts'
 import { CODES, isError } from '../../src/model/diagnostic.ts'
 import { Session } from '../../src/session/session.ts'
 

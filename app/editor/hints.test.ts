@@ -1,5 +1,5 @@
 import { expect, it } from 'vitest'
-import { nodeWasm } from '../../src/engine/seal/node-wasm.ts'
+import { nodeWasm } from '../../src/engines/seal/node-wasm.ts'
 import { Session } from '../../src/session/session.ts'
 import { hintsOf } from './hints.ts'
 import { hoverAt } from './hover.ts'

@@ -1,4 +1,4 @@
-import type { WasmSource } from '../../src/engine/seal/instance.ts'
+import type { WasmSource } from '../../src/engines/seal/instance.ts'
 import type { Deployment } from '../../src/emit/project.ts'
 import type { describeProtocol, generateCode } from '../../src/session/code.ts'
 import type { Progress, SessionApi, Source, StoredKey } from '../../src/session/protocol.ts'

@@ -1,6 +1,6 @@
 import type { Progress } from '../../src/session/protocol.ts'
-import type { Party } from '../../src/session/service-party.ts'
-import { Service } from '../../src/session/service.ts'
+import type { Party } from '../../src/bridge/party.ts'
+import { Service } from '../../src/bridge/service.ts'
 import { sourceOf } from './files.ts'
 import { browserWasm } from './wasm.ts'
 

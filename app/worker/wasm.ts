@@ -1,6 +1,6 @@
 import allowsUrl from '#wasm/seal_allows.wasm?url'
 import throwsUrl from '#wasm/seal_throws.wasm?url'
-import type { Build, WasmSource } from '../../src/engine/seal/instance.ts'
+import type { Build, WasmSource } from '../../src/engines/seal/instance.ts'
 
 const URLS: Record<Build, string> = { throws: throwsUrl, allows: allowsUrl }
 const modules = new Map<Build, Promise<WebAssembly.Module>>()

@@ -4,7 +4,7 @@ import { holdsSecretKey, identify, tryColumns } from '../files/identify.ts'
 import { sourceOf, updateFiles } from './files.ts'
 import { browserWasm } from './wasm.ts'
 import type { SessionEvents } from '../../src/session/protocol.ts'
-import type { Runner } from '../../src/session/runner.ts'
+import type { Runner } from '../../src/pipelines/seal/pipeline.ts'
 import type { WorkerApi } from './api.ts'
 import { bridgeApi } from './bridge-api.ts'
 

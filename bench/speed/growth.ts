@@ -1,4 +1,4 @@
-import { nodeWasm } from '../../src/engine/seal/node-wasm.ts'
+import { nodeWasm } from '../../src/engines/seal/node-wasm.ts'
 import type { RunOptions } from '../../src/session/protocol.ts'
 import { Session } from '../../src/session/session.ts'
 import { figure, type Effort, type Section } from './section.ts'

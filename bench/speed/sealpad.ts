@@ -1,10 +1,10 @@
 import { keyBytes } from '../../src/analysis/cost.ts'
 import { compile, type Compiled } from '../../src/compiler/compile.ts'
-import { nodeWasm } from '../../src/engine/seal/node-wasm.ts'
+import { nodeWasm } from '../../src/engines/seal/node-wasm.ts'
 import { createFileReader } from '../../src/formats/reader.ts'
 import { bitLength } from '../../src/math/modular.ts'
 import type { RunResult } from '../../src/session/protocol.ts'
-import { Runner } from '../../src/session/runner.ts'
+import { Runner } from '../../src/pipelines/seal/pipeline.ts'
 import type { Attempt, Job } from './jobs.ts'
 
 const NO_FILES = createFileReader(new Map())

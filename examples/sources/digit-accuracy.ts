@@ -2,7 +2,7 @@
 // same network in plain arithmetic.
 import { fileURLToPath } from 'node:url'
 import { readSource } from '../../src/cli/source.ts'
-import { nodeWasm } from '../../src/engine/seal/node-wasm.ts'
+import { nodeWasm } from '../../src/engines/seal/node-wasm.ts'
 import { realPart } from '../../src/math/scalar.ts'
 import { Session } from '../../src/session/session.ts'
 import { digitScores, largestAt, rowsOf } from './plain.ts'

@@ -2,8 +2,8 @@ import initializeAllows from 'node-seal/allows'
 import initializeThrows from 'node-seal/throws'
 import { readFileSync } from 'node:fs'
 import { describe, expect, onTestFinished, test, vi } from 'vitest'
-import { createInstance } from '../../src/engine/seal/instance.ts'
-import { nodeWasm } from '../../src/engine/seal/node-wasm.ts'
+import { createInstance } from '../../src/engines/seal/instance.ts'
+import { nodeWasm } from '../../src/engines/seal/node-wasm.ts'
 import { functionBody } from './code-section.ts'
 import {
   assemble,

@@ -1,6 +1,6 @@
 import { createHash } from 'node:crypto'
 import { readFileSync } from 'node:fs'
-import type { Build } from '../../src/engine/seal/instance.ts'
+import type { Build } from '../../src/engines/seal/instance.ts'
 import { functionBody, replaceFunctionBody } from './code-section.ts'
 
 /** The SHA-256 of the files of node-seal 7.0.0, for which the positions below hold. */

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest'
 import { compiled, source } from '../../testing/programs.ts'
-import { nodeWasm } from '../engine/seal/node-wasm.ts'
+import { nodeWasm } from '../engines/seal/node-wasm.ts'
 import { Session } from '../session/session.ts'
 import { IntegerNoise } from './noise.ts'
 

@@ -27,7 +27,7 @@ import {
 import { matches, rowKey, rowsOf } from '../labs/benchmarks/selection.ts'
 import type { Figures, Suite } from '../labs/benchmarks/suite.ts'
 import { SUITES } from '../labs/benchmarks/suites.ts'
-import { nodeWasm } from '../engine/seal/node-wasm.ts'
+import { nodeWasm } from '../engines/seal/node-wasm.ts'
 import { nearest } from '../language/spelling.ts'
 import { UsageError } from './errors.ts'
 import { paint } from './terminal.ts'

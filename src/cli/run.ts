@@ -1,6 +1,6 @@
 import { structuredPatch } from 'diff'
-import { nodeWasm } from '../engine/seal/node-wasm.ts'
-import { followFixes, type Followed } from '../session/fixes/follow.ts'
+import { nodeWasm } from '../engines/seal/node-wasm.ts'
+import { followFixes, type Followed } from '../fixes/follow.ts'
 import { toReport } from '../session/report.ts'
 import { Session } from '../session/session.ts'
 import { exportFormat, fileToExport } from './export.ts'

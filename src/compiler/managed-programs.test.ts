@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest'
 import { dice } from '../../testing/dice.ts'
 import { PlanOracle } from '../analysis/plan-oracle.ts'
-import { nodeWasm } from '../engine/seal/node-wasm.ts'
+import { nodeWasm } from '../engines/seal/node-wasm.ts'
 import { createFileReader } from '../formats/reader.ts'
 import { Session } from '../session/session.ts'
 import { compile } from './compile.ts'

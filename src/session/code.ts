@@ -19,8 +19,8 @@ import { createFileReader } from '../formats/reader.ts'
 import { findSetting } from '../language/edits.ts'
 import { error, isError, START, type Diagnostic } from '../model/diagnostic.ts'
 import type { Plan } from '../model/plan.ts'
-import { explainChoice } from './advice.ts'
-import { asPaillier } from './paillier/program.ts'
+import { explainChoice } from '../pipelines/seal/advice.ts'
+import { asPaillier } from '../pipelines/paillier/program.ts'
 import type { Source } from './protocol.ts'
 
 function filesOf({ parametersFile, keySets, steps }: Plan): string[] {

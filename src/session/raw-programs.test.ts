@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest'
 import { dice } from '../../testing/dice.ts'
-import { nodeWasm } from '../engine/seal/node-wasm.ts'
-import { followFixes } from './fixes/follow.ts'
+import { nodeWasm } from '../engines/seal/node-wasm.ts'
+import { followFixes } from '../fixes/follow.ts'
 import { Session } from './session.ts'
 
 // Random raw programs under random parameters, valid or not, against plain arithmetic on slots.

@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs'
 import { describe, expect, test } from 'vitest'
-import { nodeWasm } from '../engine/seal/node-wasm.ts'
+import { nodeWasm } from '../engines/seal/node-wasm.ts'
 import { describeFile } from '../formats/describe.ts'
 import { createFileReader } from '../formats/reader.ts'
 import { exportResults } from './export.ts'

@@ -9,7 +9,7 @@ import {
   source,
   valuesOf,
 } from '../../testing/programs.ts'
-import { nodeWasm } from '../engine/seal/node-wasm.ts'
+import { nodeWasm } from '../engines/seal/node-wasm.ts'
 import { Session } from './session.ts'
 
 const SMALL = 'scheme bfv\nsecurity none\ndegree 1024\ncoeff [40, 40, 40]\nplain 16 bits\n'

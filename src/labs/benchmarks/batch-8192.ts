@@ -1,4 +1,4 @@
-import type { CallName, Operands } from '../../engine/seal/timed-calls.ts'
+import type { CallName, Operands } from '../../engines/seal/timed-calls.ts'
 import { sealGroup, type SealRow } from './seal-rows.ts'
 import type { Group, Suite } from './suite.ts'
 import { integers } from './values.ts'

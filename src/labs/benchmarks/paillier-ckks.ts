@@ -1,4 +1,4 @@
-import type { CallName } from '../../engine/seal/timed-calls.ts'
+import type { CallName } from '../../engines/seal/timed-calls.ts'
 import { paillierGroup, type PaillierRow } from './paillier-rows.ts'
 import { sealGroup } from './seal-rows.ts'
 import type { Group, Row, Suite } from './suite.ts'

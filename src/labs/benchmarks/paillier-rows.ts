@@ -1,6 +1,12 @@
 // A group of Paillier operations. Each ciphertext holds one value.
-import { add, addPlain, decrypt, encrypt, multiplyPlain } from '../../engine/paillier/arithmetic.ts'
-import { generateKeyPair, type KeyPair } from '../../engine/paillier/keys.ts'
+import {
+  add,
+  addPlain,
+  decrypt,
+  encrypt,
+  multiplyPlain,
+} from '../../engines/paillier/arithmetic.ts'
+import { generateKeyPair, type KeyPair } from '../../engines/paillier/keys.ts'
 import { ciphertextBytes } from '../../model/paillier.ts'
 import type { Check, Group, Row, Trial } from './suite.ts'
 import { firstMismatch, meanRelativeError } from './values.ts'

@@ -1,7 +1,7 @@
 // What the four suites that run SEAL share: a group of its calls, and what each call should give.
-import { Rig } from '../../engine/seal/rig.ts'
-import type { Deletable } from '../../engine/seal/scope.ts'
-import { timedCall, type CallName, type Operands } from '../../engine/seal/timed-calls.ts'
+import { Rig } from '../../engines/seal/rig.ts'
+import type { Deletable } from '../../engines/seal/scope.ts'
+import { timedCall, type CallName, type Operands } from '../../engines/seal/timed-calls.ts'
 import { centre } from '../../math/modular.ts'
 import type { Compression } from '../../model/files.ts'
 import { batchingPrime, createPrimes, defaultPrimes } from '../../model/moduli.ts'

@@ -1,4 +1,4 @@
-import type { CallName, Operands } from '../../engine/seal/timed-calls.ts'
+import type { CallName, Operands } from '../../engines/seal/timed-calls.ts'
 import { bitLength } from '../../math/modular.ts'
 import { defaultPrimes } from '../../model/moduli.ts'
 import { DEGREES, SCHEMES, slotCount, type Scheme } from '../../model/parameters.ts'

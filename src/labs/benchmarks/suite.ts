@@ -1,5 +1,5 @@
 // What a suite is. One suite repeats one published table.
-import type { WasmSource } from '../../engine/seal/instance.ts'
+import type { WasmSource } from '../../engines/seal/instance.ts'
 
 export interface Figures {
   microseconds?: number

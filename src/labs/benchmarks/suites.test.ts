@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest'
-import { nodeWasm } from '../../engine/seal/node-wasm.ts'
+import { nodeWasm } from '../../engines/seal/node-wasm.ts'
 import { findings } from './findings.ts'
 import { measureRows } from './run.ts'
 import { sealGroup } from './seal-rows.ts'

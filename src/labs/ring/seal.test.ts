@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest'
-import { createInstance } from '../../engine/seal/instance.ts'
-import { nodeWasm } from '../../engine/seal/node-wasm.ts'
+import { createInstance } from '../../engines/seal/instance.ts'
+import { nodeWasm } from '../../engines/seal/node-wasm.ts'
 import { plaintextCoefficients } from '../../formats/seal/coefficients.ts'
 import { inBasis } from './bases.ts'
 import { toPolynomial } from './polynomial.ts'

@@ -1,0 +1,160 @@
+import { fitsModulus } from '../analysis/circuit-oracle.ts'
+import { tolerance } from '../analysis/precision.ts'
+import { compile, type Planned } from '../compiler/compile.ts'
+import { holds } from '../compiler/trial.ts'
+import { createFileReader } from '../formats/reader.ts'
+import { radius, widen } from '../math/interval.ts'
+import { reduce } from '../math/modular.ts'
+import { formatScalar, realPart, type Scalar } from '../math/scalar.ts'
+import { isError, Refusal, refuse, START } from '../model/diagnostic.ts'
+import type { FileReader, LoadedObject } from '../model/files.ts'
+import { KEY_KINDS, KEY_LABELS, MAIN_KEY_SET, type KeyKind, type KeySet } from '../model/keys.ts'
+import type { Parameters } from '../model/parameters.ts'
+import type { Plan, Step } from '../model/plan.ts'
+import type { Shape } from '../model/values.ts'
+import type { Source } from '../model/results.ts'
+import { encryptionSteps, inputNamed } from './inputs.ts'
+
+/** A program and keys for it. Keys and ciphertexts are named, and lie among the source's files. */
+export interface Party {
+  source: Source
+  keys: Partial<Record<KeyKind, string>>
+  /** Choose parameters under which a holder of the public key alone can encrypt. */
+  publicKeyOnly: boolean
+}
+
+export interface PartySummary {
+  parameters: Parameters
+  galoisSteps: number[]
+  /** Whether the parameters are expected to hold all data in the declared ranges. */
+  holdsAllData: boolean
+}
+
+/** Ciphertexts that hold one value: an input or output of the program if it has a name. */
+export interface Sealed<Part> {
+  name: string | null
+  shape: Shape
+  complex: boolean
+  parts: Part[]
+}
+
+/** A party's program, compiled, with its keys in the place of the program's own. */
+interface Setting {
+  compiled: Planned
+  plan: Plan
+  reader: FileReader
+}
+
+export function needKey({ keys }: Party, kind: KeyKind): void {
+  if (!keys[kind])
+    refuse('missing-key', START, `This needs the ${KEY_LABELS[kind]}, which these keys lack.`)
+}
+
+export function objectOf(
+  { reader, plan }: Pick<Setting, 'reader' | 'plan'>,
+  file: string,
+  kind: KeyKind | 'ciphertext',
+): LoadedObject {
+  const object = reader.object(file, kind, plan.parameters)
+  return 'problem' in object ? refuse(object.problem, START, object.message) : object
+}
+
+export function loadStep(setting: Setting, file: string): Step {
+  const load = { file, object: objectOf(setting, file, 'ciphertext') }
+  return {
+    op: 'load',
+    operands: [],
+    result: 'ciphertext',
+    load,
+    keySet: MAIN_KEY_SET,
+    span: START,
+    raw: true,
+  }
+}
+
+export function settingOf({ source, keys, publicKeyOnly }: Party): Setting {
+  const reader = createFileReader(source.files)
+  const compiled = compile(source.program, reader, false, publicKeyOnly)
+  const problem = compiled.diagnostics.find(isError)
+  if (problem) throw new Refusal(problem)
+  if (!compiled.plan || compiled.plan.keySets.length > 1) {
+    refuse(
+      'unsupported',
+      START,
+      'Handles are for BFV, BGV and CKKS programs with one key set. The method run takes any program.',
+    )
+  }
+  const keySet: KeySet = {
+    ...compiled.plan.keySets[0],
+    sources: { ...compiled.plan.keySets[0].sources },
+  }
+  for (const kind of KEY_KINDS) {
+    const file = keys[kind]
+    if (file) objectOf({ reader, plan: compiled.plan }, file, kind)
+    keySet.sources[kind] = file ? { from: 'file', file } : { from: 'nowhere' }
+  }
+  return { compiled, reader, plan: { ...compiled.plan, keySets: [keySet] } }
+}
+
+export function summaryOf({ plan, schedule, prepared, settings }: Planned): PartySummary {
+  const { plainModulus } = plan.parameters
+  const wraps = (node: number): boolean =>
+    !!plainModulus && !settings.wrap && !fitsModulus(prepared.ranges[node], plainModulus)
+  const holdsAllData = holds(schedule) && !prepared.circuit.outputs.some(({ node }) => wraps(node))
+  return { parameters: plan.parameters, galoisSteps: plan.keySets[0].galoisSteps, holdsAllData }
+}
+
+/** The plan, loading each secret input where it would encrypt it. */
+export function withInputs(setting: Setting, inputs: Record<string, Sealed<string>>): Plan {
+  const { plan, compiled } = setting
+  const steps = [...plan.steps]
+  for (const name of Object.keys(inputs)) inputNamed(plan, name)
+  plan.inputs.forEach(({ name, secret, span }, input) => {
+    if (!secret) return
+    const given = Object.hasOwn(inputs, name)
+      ? inputs[name]
+      : refuse('unknown-name', span, `The input ${name} is missing.`)
+    if (given.name !== name)
+      refuse(
+        'type',
+        span,
+        `The ciphertext for ${name} must be encrypted or loaded under that name, which lays it out for the program.`,
+      )
+    encryptionSteps(plan, input).forEach((index, part) => {
+      const step = loadStep(setting, given.parts[part])
+      const [{ level, size, scale }, wanted] = [step.load!.object, compiled.states[index]!]
+      if (level !== wanted.level || size !== wanted.size || scale !== wanted.scale) {
+        refuse(
+          'wrong-parameters',
+          span,
+          `The ciphertext for ${name} is not a fresh one: its level, size or scale differs.`,
+        )
+      }
+      steps[index] = { ...step, span }
+    })
+  })
+  return { ...plan, steps }
+}
+
+/** Signed or from 0 as the output's range asks, and refused if they lie outside it. */
+export function asOutput(
+  { prepared, plan, settings }: Planned,
+  name: string | null,
+  slots: Scalar[],
+): Scalar[] {
+  const { plainModulus } = plan.parameters
+  const output = prepared.circuit.outputs.find((it) => it.name === name)
+  const range = output ? prepared.reach[output.node] : null
+  const fromZero =
+    plainModulus && (settings.wrap ? settings.wrap === 'allow' : range && range.low >= 0)
+  const values = fromZero ? slots.map((x) => reduce(x as bigint, plainModulus)) : slots
+  if (!range || settings.wrap) return values
+  const slack = plainModulus
+    ? radius(range) * 2 ** -45
+    : Math.max(radius(range), 1) / 16 + tolerance(prepared.precision.bits, radius(range))
+  const { low, high } = widen(range, slack)
+  const stray = values.find((x) => !(realPart(x) >= low && realPart(x) <= high))
+  if (stray === undefined) return values
+  const message = `${name} decrypts to ${formatScalar(stray)}, which the program cannot give for data in range. It was computed from other data or by another program, or it outgrew the parameters.`
+  return refuse('out-of-range', output!.span, message)
+}

@@ -1,0 +1,109 @@
+import type { PaillierCompiled } from '../../compiler/paillier/compile.ts'
+import { decode, largestOf } from '../../math/fixed-point.ts'
+import { bitLength } from '../../math/modular.ts'
+import {
+  capacityOf,
+  ciphertextBytes,
+  DEFAULT_MODULUS_BITS,
+  keySetOf,
+  securityBits,
+  type PaillierPlan,
+  type PaillierStep,
+} from '../../model/paillier.ts'
+import { lengthOf } from '../../model/values.ts'
+import type { Analysis, PaillierFacts, Variable } from '../../model/results.ts'
+
+const PREVIEW_LENGTH = 16
+
+/** A modular product on 2048 bits takes about this long, and the time grows with the square. */
+const PRODUCT_MS = 0.004
+
+function roughMilliseconds(plan: PaillierPlan): number {
+  const outputs = new Set(plan.outputs.map(({ step }) => step))
+  return plan.steps.reduce((total, step, index) => {
+    const { modulusBits } = keySetOf(plan, step.keySet)
+    const [count, power] = [lengthOf(step.shape), 1.5 * modulusBits]
+    const terms = step.op === 'weightedSums' ? step.plain.values.length : count
+    const work =
+      step.op === 'encrypt'
+        ? count * power
+        : terms * (100 + 6 * ('plain' in step ? step.plain.digits : 0))
+    const decryptions = outputs.has(index) || step.op === 'load' ? count : 1
+    return total + (work + (decryptions * power) / 2) * PRODUCT_MS * (modulusBits / 1024) ** 2
+  }, 0)
+}
+
+export const bytesOf = (plan: PaillierPlan, { shape, keySet }: PaillierStep): number =>
+  lengthOf(shape) * ciphertextBytes(keySetOf(plan, keySet).modulusBits)
+
+function factsOf(plan: PaillierPlan | null): PaillierFacts {
+  const main = plan?.keySets[0] ?? { modulusBits: DEFAULT_MODULUS_BITS, loaded: null }
+  return {
+    parameters: plan && { scheme: 'paillier', modulusBits: main.modulusBits },
+    securityBits: securityBits(main.modulusBits),
+    capacityBits: bitLength(capacityOf(main)) - 1,
+    fractionBits: 4 * (plan?.digits ?? 0),
+    steps: (plan?.steps ?? []).map(({ shape, digits, bounds }) => ({
+      count: lengthOf(shape),
+      fractionBits: 4 * digits,
+      mostBits: bounds && bitLength(largestOf(bounds)),
+    })),
+  }
+}
+
+function variablesOf(compiled: PaillierCompiled): Variable[] {
+  if (!compiled.plan) return []
+  const { circuit, plan } = compiled
+  const stepOf = new Map(plan.steps.map(({ node }, step) => [node, step]))
+  return circuit.bindings.map(({ name, span, node: index, data, rangeInferred }) => {
+    const node = index === null ? null : circuit.nodes[index]
+    const step = index === null ? undefined : stepOf.get(index)
+    const { bounds = null, digits = 0 } = step === undefined ? {} : plan.steps[step]
+    const [low, high] = bounds?.map((mantissa) => decode({ mantissa, digits })) ?? []
+    return {
+      name,
+      line: span.line,
+      kind: node ? 'ciphertext' : 'clear',
+      shape: (node ?? data!).shape,
+      range: data?.input ? circuit.inputs[data.input.index].range : bounds && { low, high },
+      rangeInferred,
+      keySet: node?.keySet ?? null,
+      steps: step === undefined ? [] : [step],
+      preview: data?.values.slice(0, PREVIEW_LENGTH) ?? null,
+    }
+  })
+}
+
+/** What a front end shows of a compiled program. The diagnostics have no fixes yet. */
+export function summarizePaillier(compiled: PaillierCompiled): Analysis {
+  const { diagnostics, plan } = compiled
+  return {
+    diagnostics,
+    parameters: null,
+    paillier: factsOf(plan),
+    chosen: { settings: [], explanation: '' },
+    advice: null,
+    keySets: (plan?.keySets ?? []).map(({ name, sources, used, galoisSteps }) => ({
+      name,
+      sources,
+      used,
+      galoisSteps,
+    })),
+    variables: variablesOf(compiled),
+    steps: (plan?.steps ?? []).map(({ op, operands, keySet, name, span }) => ({
+      op,
+      operands,
+      result: 'ciphertext',
+      keySet,
+      name,
+      span,
+      raw: false,
+      state: null,
+    })),
+    approximations: [],
+    estimate: {
+      ms: plan ? roughMilliseconds(plan) : 0,
+      bytes: plan?.steps.reduce((total, step) => total + bytesOf(plan, step), 0) ?? 0,
+    },
+  }
+}

@@ -1,0 +1,261 @@
+import { evaluateCircuit } from '../../analysis/circuit-oracle.ts'
+import { valueAncestry } from '../../analysis/hazards.ts'
+import { SlotArithmetic } from '../../analysis/slot-arithmetic.ts'
+import type { Compiled, Planned } from '../../compiler/compile.ts'
+import { isShownSigned } from '../../compiler/outputs.ts'
+import { centre, reduce } from '../../math/modular.ts'
+import type { Scalar } from '../../math/scalar.ts'
+import { ancestry } from '../../model/circuit.ts'
+import { isError, type Diagnostic } from '../../model/diagnostic.ts'
+import { slotCount, type Parameters } from '../../model/parameters.ts'
+import { isEncryption } from '../../model/plan.ts'
+import { lengthOf } from '../../model/values.ts'
+import { summarize } from './summary.ts'
+import { diagnose, type Diagnosis } from '../../diagnosis/diagnose.ts'
+import type { Bench } from '../../runtime/engine-pool.ts'
+import { execute, type Execution, type ExecutionOptions } from '../../runtime/execution.ts'
+import { Gauge } from '../../runtime/measure.ts'
+import { NOT_RUN } from '../not-run.ts'
+import type { Packer } from './file-writer.ts'
+import type {
+  Failure,
+  Progress,
+  RunOptions,
+  RunResult,
+  StepDetail,
+  StepTrace,
+} from '../../model/results.ts'
+import type { Entry } from '../../runtime/step-cache.ts'
+
+const GONE: Failure = { failure: 'Run the program again to see this value.' }
+const SHOWN_COEFFICIENTS = 1024
+// An error of exactly 0 has no logarithm, and doubles can show no more than this.
+const MOST_PRECISION_BITS = 64
+
+/** The result for a program that could not be run. */
+export function unrun(compiled: Compiled, diagnostics: Diagnostic[]): RunResult {
+  const analysis = summarize(compiled)
+  const ms = { compile: 0, context: 0, keys: 0, encrypt: 0, evaluate: 0, decrypt: 0 }
+  return {
+    ...analysis,
+    diagnostics,
+    ok: false,
+    trace: analysis.steps.map(() => NOT_RUN),
+    outputs: [],
+    ms,
+    heapBytes: 0,
+  }
+}
+
+/** One run of a plan, which can be asked about its steps until the next one starts. */
+export class Run {
+  private readonly compiled: Planned
+  private readonly bench: Bench
+  private readonly options: ExecutionOptions
+  private readonly ms: Execution['ms']
+  private readonly diagnosis: Diagnosis
+  private execution: Execution
+
+  constructor(
+    compiled: Planned,
+    bench: Bench,
+    options: RunOptions,
+    onProgress: (progress: Progress) => void,
+  ) {
+    const { trace = true, fresh = false, once = false, untilLine = Infinity } = options
+    const { steps } = compiled.plan
+    const included = ancestry(
+      steps,
+      [...steps.keys()].filter((index) => steps[index].span.line <= untilLine),
+    )
+    this.compiled = compiled
+    this.bench = bench
+    const includes = (index: number): boolean => included.has(index)
+    this.options = { trace, fresh: false, once, includes, onProgress }
+    this.execution = this.execute({ fresh })
+    this.ms = this.execution.ms
+    this.diagnosis = diagnose(compiled, this.execution)
+    // Finding where an output went wrong takes the trace after all.
+    if (!trace && this.diagnosis.outputs.some(({ verdict }) => verdict === 'wrong')) {
+      this.execution = this.execute({ trace: true })
+      this.diagnosis = diagnose(compiled, this.execution)
+    }
+  }
+
+  /** Whether its values can still be looked at. Two other sets of parameters push them out. */
+  private get isHeld(): boolean {
+    return !this.bench.closed
+  }
+
+  private execute(changes: Partial<ExecutionOptions>): Execution {
+    return execute(this.bench.engine, this.bench.cache, this.compiled.plan, {
+      ...this.options,
+      ...changes,
+    })
+  }
+
+  result(): RunResult {
+    const { diagnostics, outputs } = this.diagnosis
+    const nodes = this.nodesByStep()
+    return {
+      ...summarize(this.compiled),
+      diagnostics,
+      ok: !diagnostics.some(isError),
+      trace: this.execution.entries.map((entry, index) =>
+        this.traceOf(entry, index, nodes.get(index)),
+      ),
+      outputs,
+      ms: { compile: 0, context: 0, ...this.ms },
+      heapBytes: this.bench.engine.heapBytes(),
+    }
+  }
+
+  private nodesByStep(): Map<number, number> {
+    return new Map(
+      this.compiled.schedule.parts.flatMap(
+        (parts, node) => parts?.map(({ step }) => [step, node] as const) ?? [],
+      ),
+    )
+  }
+
+  /** Integers as the outputs show them: signed, or from 0 where the value needs that. */
+  private shown(values: readonly Scalar[], node: number | undefined): Scalar[] {
+    const { plan, schedule, truth, settings } = this.compiled
+    const { plainModulus } = plan.parameters
+    if (plainModulus === null) return [...values]
+    const signed =
+      node === undefined ? settings.wrap !== 'allow' : isShownSigned(schedule, truth, node)
+    return values.map((value) => (signed ? centre : reduce)(value as bigint, plainModulus))
+  }
+
+  private traceOf(entry: Entry | null, index: number, node: number | undefined): StepTrace {
+    if (!entry)
+      return { ...NOT_RUN, status: this.execution.failures.has(index) ? 'failed' : 'skipped' }
+    const { state, bytes, ms } = entry
+    const measurement = entry.traced?.measurement
+    const verdict = this.diagnosis.verdicts[index]
+    const error =
+      this.compiled.plan.parameters.scheme === 'ckks' && verdict !== 'unchecked'
+        ? measurement?.error
+        : null
+    return {
+      status: 'done',
+      state,
+      verdict,
+      noiseBudget: measurement?.noiseBudget ?? null,
+      precisionBits:
+        typeof error === 'number'
+          ? Math.max(-1024, Math.min(MOST_PRECISION_BITS, -Math.log2(error)))
+          : null,
+      bytes: bytes || null,
+      ms,
+      preview: measurement ? this.shown(measurement.preview, node) : null,
+    }
+  }
+
+  /** A step's value, made again if memory did not allow keeping it. */
+  private entry(index: number, traced: boolean): Entry | null {
+    const entry = this.execution.entries[index]
+    if (!entry || (entry.held && (entry.traced?.content || !traced))) return entry ?? null
+    this.execution = this.execute({ keep: index, trace: traced || this.options.trace })
+    return this.execution.entries[index]
+  }
+
+  save(index: number, packerFor: (parameters: Parameters) => Packer): Uint8Array | Failure {
+    if (!this.isHeld) return GONE
+    const { steps, parameters } = this.compiled.plan
+    const { op, result, operands, keySet } = steps[index] ?? {}
+    if (!this.execution.entries[index]) return { failure: 'That step did not run.' }
+    if (result === 'clear')
+      return { failure: 'Decoded numbers are no SEAL object; save the plaintext.' }
+    const { engine } = this.bench
+    const packer = packerFor(parameters)
+    const { seeded, compression } = packer.form
+    const saved =
+      seeded && isEncryption(op) && engine.hasSecretKey(keySet)
+        ? engine.saveSeededEncryption(this.entry(operands[0], false)!.held!, keySet, compression)
+        : engine.save(this.entry(index, false)!.held!, compression)
+    return packer.objection() ?? packer.valueFile(saved, result, this.valueCount(index))
+  }
+
+  /** How many slots of a step hold the user's values; all, if it is no value of the program. */
+  private valueCount(index: number): number {
+    const { plan, prepared, schedule } = this.compiled
+    const room = slotCount(plan.parameters)
+    const output = plan.outputs.find(({ parts }) => parts.includes(index))
+    if (output) return Math.min(room, lengthOf(output.shape) - output.parts.indexOf(index) * room)
+    const node = this.nodesByStep().get(index)
+    if (node === undefined) return room
+    const part = schedule.parts[node]!.findIndex((value) => value.step === index)
+    return Math.min(room, lengthOf(prepared.circuit.nodes[node].shape) - part * room)
+  }
+
+  inspect(index: number): StepDetail | Failure {
+    if (!this.isHeld) return GONE
+    const entry = this.entry(index, true)
+    if (!entry) return { failure: 'That step did not run.' }
+    const { plan, prepared, schedule } = this.compiled
+    const { engine } = this.bench
+    const step = plan.steps[index]
+    const { content } = entry.traced!
+    const slots = new SlotArithmetic(plan.parameters, plan.parameters.plainModulus)
+    const read = new Gauge(engine, plan.parameters, slots).read(step, entry.held!, content)
+    const fromFile = [...valueAncestry(plan, [index])].some(
+      (source) => plan.steps[source].op === 'load',
+    )
+    const reading = read?.reading ?? content?.reading ?? 'slots'
+
+    const node = this.nodesByStep().get(index)
+    const room = slotCount(plan.parameters)
+    const part =
+      node === undefined ? 0 : schedule.parts[node]!.findIndex((value) => value.step === index)
+    const length =
+      node === undefined
+        ? (content?.values.length ?? room)
+        : lengthOf(prepared.circuit.nodes[node].shape) - part * room
+    const unreadable =
+      step.result === 'ciphertext' && !engine.hasSecretKey(step.keySet)
+        ? `Key set ${step.keySet} has no secret key.`
+        : 'SEAL cannot decode it in this form.'
+    const wrapped = read?.measurement.error === 0 && this.diagnosis.verdicts[index] === 'wrong'
+    return {
+      reading,
+      length: Math.min(room, length),
+      decrypted: read && this.shown(read.values, node),
+      expected:
+        content && !fromFile
+          ? this.expected(
+              slots.read(content, reading),
+              wrapped ? node : undefined,
+              node,
+              part * room,
+            )
+          : null,
+      note: read
+        ? fromFile
+          ? 'An input came from a file, so nothing says what this should be.'
+          : null
+        : unreadable,
+      coefficients: engine.firstCoefficients(entry.held!, SHOWN_COEFFICIENTS),
+    }
+  }
+
+  /** The plan's slots are residues, so for a value that wrapped around the true numbers go first. */
+  private expected(
+    residues: Scalar[],
+    wrapped: number | undefined,
+    node: number | undefined,
+    offset: number,
+  ): Scalar[] {
+    const shown = this.shown(residues, node)
+    if (wrapped === undefined) return shown
+    const { circuit } = this.compiled.prepared
+    const asOutput = {
+      ...circuit,
+      outputs: [{ name: '', node: wrapped, keySet: '', span: circuit.nodes[wrapped].span }],
+    }
+    const meant =
+      evaluateCircuit(asOutput, this.compiled.plan.parameters).outputs.get(wrapped) ?? []
+    return shown.map((value, slot) => meant[offset + slot] ?? value)
+  }
+}

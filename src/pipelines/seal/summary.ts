@@ -1,0 +1,101 @@
+import { peakBytes, roughMilliseconds } from '../../analysis/cost.ts'
+import { functionLabel } from '../../compiler/approximations.ts'
+import type { Compiled } from '../../compiler/compile.ts'
+import type { Prepared } from '../../compiler/prepare.ts'
+import { evaluate } from '../../math/chebyshev.ts'
+import { isBounded, width } from '../../math/interval.ts'
+import { REAL_FUNCTIONS } from '../../math/real-functions.ts'
+import { adviceOn, explainChoice } from './advice.ts'
+import type { Analysis, ApproximationSummary, Variable } from '../../model/results.ts'
+
+const PREVIEW_LENGTH = 16
+const PLOT_POINTS = 401
+
+/** What a front end shows of a compiled program. The diagnostics have no fixes yet. */
+export function summarize(compiled: Compiled): Analysis {
+  const { diagnostics, prepared } = compiled
+  const common = {
+    diagnostics,
+    variables: variablesOf(compiled),
+    approximations: prepared ? approximationsOf(prepared) : [],
+  }
+  if (!compiled.plan) {
+    const nothing = { settings: [], explanation: '' }
+    return {
+      ...common,
+      parameters: null,
+      chosen: nothing,
+      advice: null,
+      keySets: [],
+      steps: [],
+      estimate: { ms: 0, bytes: 0 },
+    }
+  }
+  const { plan, states } = compiled
+  return {
+    ...common,
+    parameters: plan.parameters,
+    chosen: explainChoice(compiled),
+    advice: adviceOn(plan.parameters),
+    keySets: plan.keySets,
+    steps: plan.steps.map(({ data: _data, load: _load, decoding: _decoding, ...step }, index) => ({
+      ...step,
+      state: states[index],
+    })),
+    estimate: { ms: roughMilliseconds(plan, states), bytes: peakBytes(plan, states) },
+  }
+}
+
+function variablesOf(compiled: Compiled): Variable[] {
+  if (!compiled.prepared) return []
+  const { circuit, ranges } = compiled.prepared
+  return circuit.bindings.map(({ name, span, node: index, data, rangeInferred }) => {
+    const node = index === null ? null : circuit.nodes[index]
+    const declared = data?.input ? circuit.inputs[data.input.index].range : null
+    const parts = index !== null && compiled.plan ? compiled.schedule.parts[index] : null
+    return {
+      name,
+      line: span.line,
+      kind: node?.holds === 'ciphertext' || node?.holds === 'plaintext' ? node.holds : 'clear',
+      shape: (node ?? data!).shape,
+      range: declared ?? (index !== null && isBounded(ranges[index]) ? ranges[index] : null),
+      rangeInferred,
+      keySet: node?.holds === 'ciphertext' ? node.keySet : null,
+      steps: parts?.map(({ step }) => step) ?? [],
+      preview: data?.values.slice(0, PREVIEW_LENGTH) ?? null,
+    }
+  })
+}
+
+function approximationsOf({ circuit, approximations }: Prepared): ApproximationSummary[] {
+  const summaries = [...approximations].flatMap(([index, { domain, series, error, gap }]) => {
+    const node = circuit.nodes[index]
+    if (node.kind !== 'approximate') return []
+    const shares = Array.from({ length: PLOT_POINTS }, (_, i) => i / (PLOT_POINTS - 1))
+    const x = shares.map((share) => domain.low + share * width(domain))
+    const samples = {
+      x,
+      exact: x.map((at) => REAL_FUNCTIONS[node.fn](node.fn === 'sqrt' ? Math.max(0, at) : at, 0)),
+      approximate: shares.map((share) => evaluate(series, 2 * share - 1)),
+    }
+    const degree = Math.max(
+      0,
+      series.findLastIndex((coefficient) => coefficient !== 0),
+    )
+    return [
+      {
+        index,
+        summary: {
+          line: node.span.line,
+          name: functionLabel(node),
+          ...domain,
+          degree,
+          error,
+          gap,
+          samples,
+        },
+      },
+    ]
+  })
+  return summaries.sort((a, b) => a.index - b.index).map(({ summary }) => summary)
+}
