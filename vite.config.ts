@@ -4,6 +4,7 @@ import { manifestLink } from './scripts/build/installable.ts'
 import { nodeSealInWorker } from './scripts/build/node-seal.ts'
 import { sameOriginPolicy } from './scripts/build/policy.ts'
 import { workerChunk } from './scripts/build/worker-chunk.ts'
+import { inlineRuntime } from './scripts/runtime/inline.ts'
 import prepareWasm from './scripts/wasm/prepare.ts'
 
 export default defineConfig({
@@ -12,11 +13,12 @@ export default defineConfig({
     { name: 'sealpad:wasm', buildStart: prepareWasm },
     react(),
     nodeSealInWorker(),
+    inlineRuntime(),
     sameOriginPolicy(),
     manifestLink(),
     workerChunk(),
   ],
-  worker: { format: 'iife', plugins: () => [nodeSealInWorker()] },
+  worker: { format: 'iife', plugins: () => [nodeSealInWorker(), inlineRuntime()] },
   optimizeDeps: { exclude: ['node-seal'] },
   experimental: {
     // The worker resolves the wasm against the page's address: see app/worker/spawn.ts.

@@ -6,6 +6,7 @@ import { build, mergeConfig, type InlineConfig, type Rolldown } from 'vite'
 import { writeServiceWorker } from './build/installable.ts'
 import { collectPackages, notices } from './build/notices.ts'
 import { APP_ENTRY, BRIDGE_ENTRY, offlineConfig, offlinePage } from './build/offline.ts'
+import { inlineRuntime } from './runtime/inline.ts'
 import prepareWasm from './wasm/prepare.ts'
 
 const NOTICES = 'third-party-notices.txt'
@@ -28,6 +29,7 @@ async function buildCli(): Promise<void> {
   const built = await bundle({
     configFile: false,
     publicDir: false,
+    plugins: [inlineRuntime()],
     ssr: { noExternal: true },
     build: {
       ssr: true,

@@ -27,6 +27,8 @@ const LAYERS = [
 const NODE_ONLY = /^src\/(cli\/|engines\/seal\/node-wasm\.ts$)/
 /** The Ring lab stands apart: only these files may import its mathematics. */
 const RING_LAB = /^(src\/labs\/ring\/|app\/ring\/|src\/labs\/benchmarks\/ring\.ts$)/
+/** These files become part of generated code, and Sealpad itself never runs them. */
+const GENERATED_RUNTIME = /^src\/emit\/runtime\/js\//
 const USER_INTERFACE = /^(react|react-dom|zustand|monaco-editor)(\/|$)/
 
 function specifiers(file: string, source: string): string[] {
@@ -71,7 +73,7 @@ function pathObjection(file: string, target: string): string | undefined {
 
 /** What is wrong with the imports of one file of src/ or app/, named from the project's root. */
 export function importViolations(file: string, source: string): string[] {
-  if (/\.test\.tsx?$/.test(file)) return []
+  if (/\.test\.tsx?$/.test(file) || GENERATED_RUNTIME.test(file)) return []
   if (file.startsWith('src/') && layerOf(file) < 0) {
     return [`${file} is in none of the folders listed in scripts/import-rule.ts`]
   }

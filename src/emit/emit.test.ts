@@ -360,6 +360,17 @@ output risk`,
   })
 })
 
+test.each([
+  ['bfv', integers()],
+  ['ckks', ckks],
+])('%s: a blinding plaintext is drawn anew in every run', async (_, settings) => {
+  const edit = ({ steps }) => Object.assign(steps.findLast(({ data }) => data).data, { blind: 500 })
+  const program = `${settings}secret a = [7, 8, 9]\ny = addPlain(a, [0, 1, 1])\noutput y`
+  const [first, second] = (await run(program, { edit })).printed.map(({ y }) => y)
+  expect([first[0], second[0]]).toEqual(roughly([7, 7]))
+  expect(Math.hypot(first[1] - second[1], first[2] - second[2])).toBeGreaterThan(0.1)
+})
+
 test('data that repeats, and an output in several parts', async () => {
   const edit = ({ steps, outputs }) => {
     steps.find(({ data }) => data).data.period = 3

@@ -125,7 +125,7 @@ class Finder {
   private isConstantProduct({ op, operands }: Step, root: number): boolean {
     if (op !== 'multiplyPlain') return false
     const { data } = this.steps[operands[1]]
-    if (!data || data.input || data.values.some(isComplex)) return false
+    if (!data || data.input || data.blind !== undefined || data.values.some(isComplex)) return false
     return (data.reading === 'slots' || data.period === 1) && this.isInner(operands[1], root)
   }
 

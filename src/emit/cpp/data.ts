@@ -65,6 +65,18 @@ function contentOfData(data: Data, outline: Outline): Content {
 }
 
 export function contentOf({ step, operands, outline }: Call): Content {
+  if (step.data?.blind !== undefined) {
+    const mask = contentOfData(step.data, outline)
+    const isCkks = outline.plan.parameters.scheme === 'ckks'
+    const everywhere = mask.form === 'scalar' && hasBatching(outline.plan.parameters)
+    const once = mask.form === 'scalar' ? `{${mask.expression}}` : mask.expression
+    const flags = everywhere ? `repeat<${mask.type.name}>(${once}, 1)` : once
+    return {
+      type: mask.type,
+      form: everywhere || mask.form === 'slots' ? 'slots' : 'polynomial',
+      expression: `random_where(${flags}${isCkks ? `, ${step.data.blind}` : ''})`,
+    }
+  }
   if (step.data) return contentOfData(step.data, outline)
   const { parameters, steps } = outline.plan
   const { reading, complex } = steps[step.operands[0]].decoding!

@@ -36,6 +36,7 @@ const HEADERS = {
   map: 'map',
   memory: 'shared_ptr unique_ptr',
   mutex: 'mutex',
+  random: 'uniform_int_distribution uniform_real_distribution',
   sstream: 'ostringstream istringstream',
   stdexcept: 'exception',
   string: 'string',

@@ -14,6 +14,17 @@ type Library = Record<string, (outline: Outline) => string>
 const isCkks = ({ plan }: Outline): boolean => plan.parameters.scheme === 'ckks'
 
 const INTEGER_CODING: Library = {
+  random_where: () => `// A fresh random residue for each 1 of the mask.
+std::vector<std::int64_t> random_where(std::vector<std::int64_t> mask)
+{
+    seal::RandomToStandardAdapter engine(seal::UniformRandomGeneratorFactory::DefaultFactory()->create());
+    std::uniform_int_distribution<std::int64_t> residues(0, plain_modulus - 1);
+    for (std::int64_t &value : mask)
+    {
+        value *= residues(engine);
+    }
+    return mask;
+}`,
   residue: () => `std::uint64_t residue(std::int64_t value)
 {
     return static_cast<std::uint64_t>((value % plain_modulus + plain_modulus) % plain_modulus);
@@ -74,7 +85,9 @@ function isCramped({ plan: { steps, inputs, parameters } }: Outline): boolean {
     if (op !== 'encode' || level === topLevel(parameters)) return false
     if (!data) return true
     const range = data.input && inputs[data.input.index].range
-    const largest = largestMagnitude(range ? [range.low, range.high] : data.values)
+    const largest = largestMagnitude(
+      range ? [range.low, range.high] : [...data.values, data.blind ?? 0],
+    )
     return Math.log2(scale * Math.max(1, largest)) + 3 >= modulusBitsAtLevel(parameters, level)
   })
 }
@@ -108,6 +121,17 @@ const EVERY_SLOT = 'The value goes in every slot.'
 const COMPLEX = 'std::complex<double>'
 
 const REAL_CODING: Library = {
+  random_where: () => `// A fresh random number within the bound for each 1 of the mask.
+std::vector<double> random_where(std::vector<double> mask, double bound)
+{
+    seal::RandomToStandardAdapter engine(seal::UniformRandomGeneratorFactory::DefaultFactory()->create());
+    std::uniform_real_distribution<double> reals(-bound, bound);
+    for (double &value : mask)
+    {
+        value *= reals(engine);
+    }
+    return mask;
+}`,
   parms_id_at: () => `// A level is SEAL's chain index, which each rescaling lowers by one.
 seal::parms_id_type parms_id_at(const Tools &tools, std::size_t level)
 {

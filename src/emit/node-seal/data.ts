@@ -83,6 +83,11 @@ function contentOfData({ values, period, reading, input }: Data, outline: Outlin
 }
 
 export function contentOf({ step, operands, outline }: Call): Content {
+  if (step.data?.blind !== undefined) {
+    const mask = contentOfData(step.data, outline)
+    const bound = outline.plan.parameters.scheme === 'ckks' ? `, ${step.data.blind}` : ''
+    return { ...mask, expression: `randomWhere(${mask.expression}${bound})` }
+  }
   if (step.data) return contentOfData(step.data, outline)
   const decoding = outline.plan.steps[step.operands[0]].decoding!
   return {

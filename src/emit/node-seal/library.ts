@@ -41,6 +41,13 @@ function encodePolynomial({ context }⟦: Tools⟧, scope⟦: Scope⟧, values�
   const words = wordsOf(plaintext)
   return Array.from({ length }, (_, power) => words[power] ?? 0n)
 }`,
+  randomWhere: () => `/** A fresh random residue for each 1 of the mask. */
+function randomWhere(mask⟦: number[]⟧)⟦: bigint[]⟧ {
+  return mask.map((flag) => {
+    const [high, low] = flag ? crypto.getRandomValues(new BigUint64Array(2)) : [0n, 0n]
+    return ((high << 64n) | low) % PLAIN_MODULUS
+  })
+}`,
   residue: () => `function residue(value⟦: Integer⟧)⟦: bigint⟧ {
   return ((BigInt(value) % PLAIN_MODULUS) + PLAIN_MODULUS) % PLAIN_MODULUS
 }`,
@@ -73,6 +80,11 @@ const REAL_CODING: Library = {
   re: number
   im: number
 }⟧`,
+  randomWhere: () => `/** A fresh random number within ±bound for each 1 of the mask. */
+function randomWhere(mask⟦: number[]⟧, bound⟦: number⟧)⟦: number[]⟧ {
+  const draw = () => Number(crypto.getRandomValues(new BigInt64Array(1))[0]) / 2 ** 63
+  return mask.map((flag) => (flag ? bound * draw() : 0))
+}`,
   ComplexInput: () => `⟦export type ComplexInput = number | Complex⟧`,
   encode: (outline) => {
     return `/** The values go in the first slots, and zeros in the rest. */

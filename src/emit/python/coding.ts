@@ -44,6 +44,14 @@ function contentOfData({ values, period, reading, input }: Data, outline: Outlin
 }
 
 function contentOf({ step, operands, outline }: Call): Content {
+  if (step.data?.blind !== undefined) {
+    const mask = contentOfData(step.data, outline)
+    const expression =
+      outline.plan.parameters.scheme === 'ckks'
+        ? `random_reals(${mask.expression}, ${step.data.blind})`
+        : `random_residues(${mask.expression})`
+    return { ...mask, expression }
+  }
   if (step.data) return contentOfData(step.data, outline)
   const { reading, complex } = outline.plan.steps[step.operands[0]].decoding!
   const polynomial = isPolynomial(reading, outline.plan.parameters)
@@ -100,6 +108,13 @@ export const CODING_SUPPORT: Support = {
     """The values and then zeros, starting again every \`period\` slots."""
     once = values + [0] * (period - len(values))
     return (once * (SLOTS // period + 1))[:SLOTS]`,
+  random_reals: () => `def random_reals(mask: list, bound: float) -> list[float]:
+    """A fresh random number within the bound for each 1 of the mask."""
+    generator = secrets.SystemRandom()
+    return [generator.uniform(-bound, bound) if flag else 0.0 for flag in mask]`,
+  random_residues: () => `def random_residues(mask: list) -> list[int]:
+    """A fresh random residue for each 1 of the mask."""
+    return [secrets.randbelow(PLAIN_MODULUS) if flag else 0 for flag in mask]`,
   unsigned: () => `def unsigned(values: list[int]) -> list[int]:
     return [value % PLAIN_MODULUS for value in values]`,
   signed: () => `def signed(values: list[int]) -> list[int]:

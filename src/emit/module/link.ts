@@ -1,0 +1,63 @@
+import { RUNTIME } from '#runtime'
+import type { Import, Piece, RuntimeFile } from '../runtime/catalogue.ts'
+
+/** What some code takes from outside itself. */
+export interface Needs {
+  imports: Import[]
+  /** The pieces that it names, by the path of their file. */
+  borrowed: Map<string, Piece[]>
+}
+
+/** The part of a runtime file that is in use. */
+export interface LinkedFile extends Needs, Pick<RuntimeFile, 'about' | 'pieces'> {
+  path: string
+}
+
+export interface Linked extends Needs {
+  /** In the order of `paths`. */
+  files: LinkedFile[]
+}
+
+/** Every name that these files declare or import, which generated code must leave to them. */
+export const namesIn = (paths: string[]): string[] =>
+  paths
+    .map((path) => RUNTIME.file(path))
+    .flatMap(({ pieces, imports }) => [...pieces, ...imports].map(({ name }) => name))
+
+/** The declarations of these runtime files that `uses` leads to. */
+export function link(paths: string[], uses: Iterable<string>): Linked {
+  const files = paths.map((path) => ({ path, ...RUNTIME.file(path) }))
+  const pieces = files.flatMap((file) => file.pieces)
+  const direct = new Set(uses)
+  const declared = new Set(namesIn(paths))
+  const unknown = [...direct].find((name) => !declared.has(name))
+  if (unknown) throw new Error(`None of ${paths.join(', ')} declares ${unknown}`)
+
+  const reached = new Set(direct)
+  for (const name of reached) {
+    for (const piece of pieces.filter((one) => one.name === name)) {
+      for (const other of piece.mentions) reached.add(other)
+    }
+  }
+
+  const borrowedBy = (names: Set<string>, own: string | null): Needs['borrowed'] => {
+    const lenders = files.filter(({ path }) => path !== own)
+    const lent = lenders.map(({ path, pieces: all }): [string, Piece[]] => [
+      path,
+      all.filter(({ name }) => names.has(name)),
+    ])
+    return new Map(lent.filter(([, some]) => some.length > 0))
+  }
+  const used = files.flatMap(({ path, about, imports, pieces: all }): LinkedFile[] => {
+    const kept = all.filter(({ name }) => reached.has(name))
+    const names = new Set(kept.flatMap(({ mentions }) => mentions))
+    if (kept.length === 0) return []
+    const needed = imports.filter(({ name }) => name === '' || names.has(name))
+    return [{ path, about, pieces: kept, imports: needed, borrowed: borrowedBy(names, path) }]
+  })
+  return {
+    files: used,
+    imports: files.flatMap(({ imports }) => imports.filter(({ name }) => direct.has(name))),
+    borrowed: borrowedBy(direct, null),
+  }
+}
