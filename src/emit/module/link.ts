@@ -2,14 +2,14 @@ import { RUNTIME } from '#runtime'
 import type { Import, Piece, RuntimeFile } from '../runtime/catalogue.ts'
 
 /** What some code takes from outside itself. */
-export interface Needs {
+interface Needs {
   imports: Import[]
   /** The pieces that it names, by the path of their file. */
   borrowed: Map<string, Piece[]>
 }
 
 /** The part of a runtime file that is in use. */
-export interface LinkedFile extends Needs, Pick<RuntimeFile, 'about' | 'pieces'> {
+interface LinkedFile extends Needs, Pick<RuntimeFile, 'about' | 'pieces'> {
   path: string
 }
 
@@ -19,7 +19,7 @@ export interface Linked extends Needs {
 }
 
 /** Every name that these files declare or import, which generated code must leave to them. */
-export const namesIn = (paths: string[]): string[] =>
+const namesIn = (paths: string[]): string[] =>
   paths
     .map((path) => RUNTIME.file(path))
     .flatMap(({ pieces, imports }) => [...pieces, ...imports].map(({ name }) => name))
