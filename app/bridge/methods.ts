@@ -1,3 +1,4 @@
+import { isError } from '../../src/model/diagnostic.ts'
 import type { Remote } from 'comlink'
 import { toBase64 } from '../../src/formats/base64.ts'
 import type { Files } from '../../src/model/files.ts'
@@ -69,6 +70,9 @@ export function createMethods(onProgress: (progress: Progress) => void): {
       )
     },
     async emit({ program, files, target }) {
+      const ran = await runner.request(filesOf(files), (api) => api.run(program, { fresh: true }))
+      const fault = answered(ran).diagnostics.find(isError)
+      if (fault) throw RpcError.of(fault)
       const code = answered(
         await coder.request(filesOf(files), async (api) => api.generateCode(program, target)),
       )

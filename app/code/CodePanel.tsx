@@ -1,9 +1,7 @@
-import { Copy, Download, FolderDown, TriangleAlert } from 'lucide-react'
+import { Copy, Download, FolderDown } from 'lucide-react'
 import { useCallback, type ReactNode } from 'react'
 import { fileNameOf, TARGETS, type Side } from '../../src/emit/targets.ts'
-import { isError } from '../../src/model/diagnostic.ts'
 import type { Source } from '../../src/session/protocol.ts'
-import { useDiagnostics } from '../state/results.ts'
 import { useSyntax } from '../state/workspace.ts'
 import { isBlank } from '../steps/rows.ts'
 import { Button } from '../ui/Button.tsx'
@@ -39,8 +37,6 @@ export function CodePanel(): ReactNode {
   const { answer, pending } = useAnswer(ask)
   const generated = answer && !isFailure(answer) && answer.ok ? answer : null
   const ready = pending ? null : generated
-  // What only a run finds, such as exhausted noise, does not stop the code from being written.
-  const fault = useDiagnostics().find(isError)
   const isEmpty = isBlank(useSyntax())
 
   return (
@@ -98,13 +94,6 @@ export function CodePanel(): ReactNode {
       {ready && isEmpty && (
         <p className="muted code-blank">
           So far this only sets the library up. Add a variable and a step, and the code follows.
-        </p>
-      )}
-      {ready && fault && (
-        <p className="row code-warning">
-          <TriangleAlert aria-hidden />
-          Line {fault.span.line} went wrong in the run ({fault.code}), and this code makes the same
-          calls.
         </p>
       )}
       {generated && (

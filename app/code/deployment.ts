@@ -1,4 +1,5 @@
 import { create } from 'zustand'
+import type { Refused } from '../../src/emit/emit.ts'
 import type { Deployment } from '../../src/emit/project.ts'
 import {
   isTarget,
@@ -8,7 +9,7 @@ import {
   type Target,
 } from '../../src/emit/targets.ts'
 import { notify } from '../state/notices.ts'
-import { useResults } from '../state/results.ts'
+import { faultInRun, useResults } from '../state/results.ts'
 import { currentSource, useWorkspace } from '../state/workspace.ts'
 import { copyText } from '../ui/clipboard.ts'
 import { download } from '../ui/download.ts'
@@ -73,13 +74,20 @@ export function downloadCode({ fileName, code }: { fileName: string; code: strin
   countExport()
 }
 
+function refusalAfterRun(): Refused | undefined {
+  const diagnostic = faultInRun(currentSource(), useResults.getState())
+  return diagnostic && { ok: false, diagnostic }
+}
+
 /** Hands over the file that the code panel would show, or says why there is none. */
 export async function withCode(
   take: (file: { fileName: string; code: string }) => unknown,
 ): Promise<void> {
   const choices = useDeployment.getState()
   const { side, target } = choices
-  const made = await generateCode(currentSource(), targetOf(choices, side), side, target)
+  const made =
+    refusalAfterRun() ??
+    (await generateCode(currentSource(), targetOf(choices, side), side, target))
   if (isFailure(made)) notify(`There is no code. ${made.failure}`, 'problem')
   else if (!made.ok) notify(`There is no code. ${made.diagnostic.message}`, 'problem')
   else await take(made)
@@ -92,7 +100,7 @@ export async function downloadProject(isSplit: boolean): Promise<void> {
     target: choices.target,
     serverTarget: isSplit ? targetOf(choices, 'server') : undefined,
   }
-  const zipped = await zipProject(source, deployment)
+  const zipped = refusalAfterRun() ?? (await zipProject(source, deployment))
   if (isFailure(zipped)) notify(`No project was made. ${zipped.failure}`, 'problem')
   else if (!zipped.ok) notify(`No project was made. ${zipped.diagnostic.message}`, 'problem')
   else {

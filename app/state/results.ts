@@ -1,5 +1,5 @@
 import { create } from 'zustand'
-import type { Diagnostic } from '../../src/model/diagnostic.ts'
+import { isError, type Diagnostic } from '../../src/model/diagnostic.ts'
 import type { PaillierParameters, Parameters } from '../../src/model/parameters.ts'
 import type { Analysis, Progress, RunResult, Source } from '../../src/session/protocol.ts'
 import { useWorkspace } from './workspace.ts'
@@ -65,6 +65,11 @@ const NONE: Diagnostic[] = []
 export function diagnosticsOf(source: Source, { ran, analyzed }: Results): Diagnostic[] {
   if (ran?.source === source) return ran.result.diagnostics
   return analyzed?.source === source ? analyzed.analysis.diagnostics : NONE
+}
+
+/** What went wrong when this very source was run. There is no code for such a program. */
+export function faultInRun(source: Source, { ran }: Results): Diagnostic | undefined {
+  return ran?.source === source ? ran.result.diagnostics.find(isError) : undefined
 }
 
 export function useDiagnostics(): Diagnostic[] {

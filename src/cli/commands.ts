@@ -73,7 +73,7 @@ function addEmit(sealpad: Command, finish: Finish): void {
     .option('--force', FORCE)
     .action(async (path: string, flags: EmitFlags) => {
       const { emitCommand } = await import('./emit.ts')
-      finish(emitCommand(path, flags))
+      finish(await emitCommand(path, flags))
     })
 }
 

@@ -2,7 +2,10 @@ import { join } from 'node:path'
 import type { ProjectFile } from '../emit/backend.ts'
 import type { Refused } from '../emit/emit.ts'
 import type { Target } from '../emit/targets.ts'
+import { nodeWasm } from '../engines/seal/node-wasm.ts'
 import { generateCode, generateProject } from '../session/code.ts'
+import { faultInRun } from '../session/known-faults.ts'
+import { Session } from '../session/session.ts'
 import { UsageError } from './errors.ts'
 import { diagnosticLines } from './print.ts'
 import { readSource } from './source.ts'
@@ -26,18 +29,20 @@ function writeProject(folder: string, project: ProjectFile[], flags: EmitFlags):
   }
 }
 
-export function emitCommand(path: string, flags: EmitFlags): number {
+export async function emitCommand(path: string, flags: EmitFlags): Promise<number> {
   const { target, serverTarget = flags.split ? target : undefined } = flags
   if (serverTarget && flags.out === undefined) {
     throw new UsageError('A client and a server are several files: name a folder with --out.')
   }
   if (flags.out === '') throw new UsageError('--out needs the name of a folder.')
   const source = readSource(path)
-  const fail = ({ diagnostic }: Refused): number => {
+  const fail = ({ diagnostic }: Pick<Refused, 'diagnostic'>): number => {
     const lines = diagnosticLines(diagnostic, source.program, path, process.stderr)
     process.stderr.write(`${lines.join('\n')}\n`)
     return 1
   }
+  const diagnostic = await faultInRun(source, () => new Session(nodeWasm).run(source))
+  if (diagnostic) return fail({ diagnostic })
   if (flags.out === undefined) {
     const code = generateCode(source, target)
     if (!code.ok) return fail(code)

@@ -5,6 +5,7 @@ import { nodeWasm } from '../engines/seal/node-wasm.ts'
 import { canRunSeal } from '../engines/support.ts'
 import type { Code } from '../model/diagnostic.ts'
 import { generateCode } from '../session/code.ts'
+import { foreseenFault } from '../session/known-faults.ts'
 import type { Source } from '../session/protocol.ts'
 import { toReport, type Report } from '../session/report.ts'
 import { Session } from '../session/session.ts'
@@ -56,7 +57,9 @@ export async function run(program: string, options: RunOptions = {}): Promise<Re
 /** One runnable file for a library. */
 export function emit(program: string, target: Target, options: Options = {}): string {
   if (!isTarget(target)) throw new TypeError(`The targets are ${Object.keys(TARGETS).join(', ')}.`)
-  const code = generateCode(sourceOf(program, options), target)
+  const source = sourceOf(program, options)
+  const diagnostic = foreseenFault(source)
+  const code = diagnostic ? { ok: false as const, diagnostic } : generateCode(source, target)
   if (code.ok) return code.code
   throw new ProgramError(code.diagnostic.code, code.diagnostic.span.line, code.diagnostic.message)
 }

@@ -214,6 +214,16 @@ test.each([
   })
 })
 
+test.each([
+  ['noise-exhausted', 'scheme bfv\ndegree 4096\ncoeff default\nplain 20 bits', 'x ^ 8'],
+  ['precision-lost', 'scheme ckks\nscale 40 bits', 'setScale(x, 30)'],
+])('emit refuses a program that a run finds %s', async (code, settings, formula) => {
+  const program = written('wrong.he', `${settings}\nsecret x = [2, 3, 4]\ny = ${formula}\noutput y`)
+  const { status, stdout, stderr } = await sealpad('emit', program, '--target', 'tenseal')
+  expect([status, stdout]).toEqual([1, ''])
+  expect(stderr).toContain(code)
+})
+
 test('emit writes a project, and replaces no changed file unless forced', async () => {
   const program = written('project.he', 'scheme bfv\nsecret a = 2\nb = a + a\noutput b')
   const out = join(folder, 'project')
