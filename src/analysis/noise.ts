@@ -78,9 +78,12 @@ export class IntegerNoise extends Chain implements NoiseModel {
     this.isBgv = parameters.scheme === 'bgv'
   }
 
-  /** The bits that are left when the largest coefficient is 6.5 deviations out. */
+  /**
+   * The bits that are left when the largest coefficient is 8.5 deviations out. One of 32768 Gaussian
+   * coefficients is further out with a probability under 2^-40.
+   */
   static budget(noise: number): number {
-    return -noise - log2(13)
+    return -noise - log2(2 * 8.5)
   }
 
   private added(level: number, deviation: number): number {

@@ -3,34 +3,8 @@ import { radius, width, type Interval } from '../math/interval.ts'
 import { magnitude } from '../math/scalar.ts'
 import type { Circuit, Node, NodeOf } from '../model/circuit.ts'
 import type { LinearMap } from '../math/linear.ts'
-import { hasWrittenPrimes, type Settings } from '../model/settings.ts'
 import { lengthOf } from '../model/values.ts'
-
-const DEFAULT_PRECISION_BITS = 20
-const APPROXIMATE_PRECISION_BITS = 10
-
-/** The bits that a CKKS program aims for. */
-export function targetBits(settings: Settings, circuit: Circuit): number {
-  const approximates = circuit.nodes.some(({ kind }) => kind === 'approximate')
-  return (
-    settings.precisionBits ?? (approximates ? APPROXIMATE_PRECISION_BITS : DEFAULT_PRECISION_BITS)
-  )
-}
-
-/** Whether the target is a promise. With hand-written parameters it is only reported. */
-export function promisesPrecision(settings: Settings): boolean {
-  return (
-    settings.precisionBits !== null || !(hasWrittenPrimes(settings) || settings.scaleBits !== null)
-  )
-}
-
-/** The error allowed in a value of this size: absolute up to 2^16, and relative beyond. */
-export function tolerance(bits: number, largest: number): number {
-  return 2 ** -bits * Math.max(1, largest / 2 ** 16)
-}
-
-/** The error past which a value is wrong by any standard. */
-export const grossTolerance = (largest: number): number => Math.max(1, largest) / 16
+import { aimedError, type Precision } from './accuracy.ts'
 
 /** How close the operands of sign and its relatives may be while the result is still promised. */
 export function gapOf(node: Node, ranges: readonly Interval[]): number {
@@ -51,7 +25,7 @@ export function gainOf({ height, rows, weights }: LinearMap): number {
 export function approximationBudgets(
   circuit: Circuit,
   ranges: readonly Interval[],
-  bits: number,
+  precision: Precision,
   skipped: ReadonlySet<number>,
 ): Map<number, number> {
   const { nodes, outputs } = circuit
@@ -59,10 +33,11 @@ export function approximationBudgets(
     (index) => nodes[index].kind === 'approximate' && !skipped.has(index),
   )
   if (approximated.length === 0) return new Map()
-  const allowed = (index: number): number => tolerance(bits, radius(ranges[index]))
+  const allowed = (index: number): number =>
+    aimedError({ ...precision, concession: 1 }, ranges[index])
   // The share of an output's tolerance that an error of 1 in each node uses up.
   const weights = nodes.map(() => 0)
-  for (const { node } of outputs) weights[node] += 1 / allowed(node)
+  for (const { node } of outputs) weights[node] += 1 / aimedError(precision, ranges[node])
   const budgets = new Map<number, number>()
   for (let index = nodes.length - 1; index >= 0; index--) {
     if (skipped.has(index)) continue

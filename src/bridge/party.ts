@@ -1,5 +1,5 @@
 import { fitsModulus } from '../analysis/circuit-oracle.ts'
-import { tolerance } from '../analysis/precision.ts'
+import { grossError, toleranceOf } from '../analysis/accuracy.ts'
 import { compile, type Planned } from '../compiler/compile.ts'
 import { holds } from '../compiler/trial.ts'
 import { createFileReader } from '../formats/reader.ts'
@@ -151,7 +151,7 @@ export function asOutput(
   if (!range || settings.wrap) return values
   const slack = plainModulus
     ? radius(range) * 2 ** -45
-    : Math.max(radius(range), 1) / 16 + tolerance(prepared.precision.bits, radius(range))
+    : grossError(radius(range) || 1) + toleranceOf(prepared.precision, radius(range)).ceiling
   const { low, high } = widen(range, slack)
   const stray = values.find((x) => !(realPart(x) >= low && realPart(x) <= high))
   if (stray === undefined) return values

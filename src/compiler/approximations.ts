@@ -1,3 +1,4 @@
+import type { Precision } from '../analysis/accuracy.ts'
 import { approximationBudgets, gapOf } from '../analysis/precision.ts'
 import { analyzeRanges } from '../analysis/ranges.ts'
 import type { Approximation } from '../kernels/functions.ts'
@@ -50,10 +51,10 @@ export function domainProblem(
 export function fitApproximations(
   circuit: Circuit,
   ranges: Interval[],
-  bits: number,
+  precision: Precision,
   skipped: ReadonlySet<number>,
 ): { fits: Map<number, NodeApproximation>; reach: Interval[]; problems: Map<number, Diagnostic> } {
-  const budgets = approximationBudgets(circuit, ranges, bits, skipped)
+  const budgets = approximationBudgets(circuit, ranges, precision, skipped)
   const slack = new Map(budgets)
   for (const [index, budget] of budgets) {
     const node = circuit.nodes[index] as Approximated

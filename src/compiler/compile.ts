@@ -11,6 +11,7 @@ import type { FileReader } from '../model/files.ts'
 import type { Plan, State } from '../model/plan.ts'
 import type { Settings } from '../model/settings.ts'
 import { choose } from './choose.ts'
+import { withLeastConcession } from './concession.ts'
 import { planKeys } from './keys.ts'
 import { isShownSigned, planOutputs } from './outputs.ts'
 import type { Prepared } from './prepare.ts'
@@ -63,7 +64,9 @@ export function compile(
     early.push(warning('insecure-parameters', settings.spanOf('security'), message))
   }
 
-  const choice = choose(program, settings, reader, forThisData)
+  const choice = withLeastConcession((concession) =>
+    choose(program, { ...settings, concession }, reader, forThisData),
+  )
   if (!choice.schedule) {
     const diagnostics = inOrder([...early, ...(choice.prepared?.diagnostics ?? []), choice.refusal])
     return { program, settings, prepared: choice.prepared, plan: null, diagnostics }

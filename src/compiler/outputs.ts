@@ -1,5 +1,7 @@
+import { aimedError, sizeOfRange, toleranceOf, trustedFrom } from '../analysis/accuracy.ts'
 import { fitsSigned, type Truth } from '../analysis/circuit-oracle.ts'
-import { IntegerNoise } from '../analysis/noise.ts'
+import { CkksNoise, IntegerNoise } from '../analysis/noise.ts'
+import { isBounded } from '../math/interval.ts'
 import { hasBatching, modulusBitsAtLevel } from '../model/parameters.ts'
 import type { Output } from '../model/plan.ts'
 import type { Value } from './plan-builder.ts'
@@ -33,10 +35,21 @@ export function planOutputs(schedule: Schedule, truth: Truth): Output[] {
         signed: isShownSigned(schedule, truth, index),
         complex: node.complex,
         lowestLevel: Math.max(0, ...parts.map((part) => lowestLevel(schedule, part))),
+        trustedFrom: leastTrusted(schedule, index),
         keySet,
         span,
       }
     })
+}
+
+function leastTrusted({ parameters, prepared, parts }: Schedule, node: number): number {
+  const { precision, approximations } = prepared
+  const range = prepared.ranges[node]
+  if (parameters.scheme !== 'ckks' || !precision.promised || !isBounded(range)) return 0
+  const noise = Math.max(0, ...(parts[node] ?? []).map((part) => CkksNoise.decoded(part)))
+  const errorBound = noise + (approximations.size > 0 ? aimedError(precision, range) / 2 : 0)
+  const isAssured = errorBound <= aimedError({ ...precision, concession: 0 }, range)
+  return isAssured ? 0 : trustedFrom(toleranceOf(precision, sizeOfRange(range)), errorBound)
 }
 
 function lowestLevel({ parameters, prepared }: Schedule, value: Value): number {

@@ -1,4 +1,4 @@
-import { promisesPrecision, targetBits } from '../analysis/precision.ts'
+import { precisionOf, type Precision } from '../analysis/accuracy.ts'
 import { analyzeRanges } from '../analysis/ranges.ts'
 import { width, type Interval } from '../math/interval.ts'
 import type { Circuit, Node } from '../model/circuit.ts'
@@ -17,8 +17,7 @@ export interface Prepared {
   /** The ranges, widened by the errors of approximations. */
   reach: Interval[]
   approximations: Map<number, NodeApproximation>
-  /** CKKS: the bits to aim for, and whether missing them makes a result wrong. */
-  precision: { bits: number; promised: boolean }
+  precision: Precision
   /** Nodes that are in error, or need one that is. They stay out of the plan. */
   dropped: Set<number>
   diagnostics: Diagnostic[]
@@ -41,8 +40,11 @@ export function prepare(
 
   const ranges = analyzeRanges(circuit, { integers: settings.scheme !== 'ckks' })
   dropWhere((node) => rangeProblem(circuit, node, ranges))
-  const precision = { bits: targetBits(settings, circuit), promised: promisesPrecision(settings) }
-  const { fits, reach, problems } = fitApproximations(circuit, ranges, precision.bits, dropped)
+  const precision = precisionOf(
+    settings,
+    circuit.nodes.some(({ kind }) => kind === 'approximate'),
+  )
+  const { fits, reach, problems } = fitApproximations(circuit, ranges, precision, dropped)
   dropWhere((_, index) => problems.get(index) ?? null)
   return { circuit, settings, ranges, reach, approximations: fits, precision, dropped, diagnostics }
 }

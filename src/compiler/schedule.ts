@@ -1,7 +1,6 @@
 import { CkksNoise, IntegerNoise } from '../analysis/noise.ts'
-import { tolerance } from '../analysis/precision.ts'
+import { aimedError } from '../analysis/accuracy.ts'
 import type { SlotProgram } from '../kernels/slot-program.ts'
-import { isBounded, radius } from '../math/interval.ts'
 import { refuse, START, type Span } from '../model/diagnostic.ts'
 import type { FileReader } from '../model/files.ts'
 import type { Parameters } from '../model/parameters.ts'
@@ -103,8 +102,7 @@ function outputExcesses(
 ): { excess: number; span: Span }[] {
   const share = approximations.size > 0 ? 0.5 : 1
   return circuit.outputs.flatMap(({ node }) => {
-    const allowed =
-      share * tolerance(precision.bits, isBounded(ranges[node]) ? radius(ranges[node]) : 1)
+    const allowed = share * aimedError(precision, ranges[node])
     const { span } = circuit.nodes[node]
     return (parts[node] ?? []).map((value) => ({
       excess: CkksNoise.decoded(value) / allowed,

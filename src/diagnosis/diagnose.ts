@@ -2,7 +2,7 @@ import { valueAncestry, valueOperands } from '../analysis/hazards.ts'
 import type { Truth } from '../analysis/circuit-oracle.ts'
 import { overflows, wrappedNodes } from '../analysis/overflow.ts'
 import { asSentence } from '../analysis/labels.ts'
-import { grossTolerance } from '../analysis/precision.ts'
+import { grossError } from '../analysis/accuracy.ts'
 import { transparentMessage } from '../analysis/verifier.ts'
 import { functionLabel } from '../compiler/approximations.ts'
 import type { Planned } from '../compiler/compile.ts'
@@ -85,11 +85,8 @@ class Judge {
     if (plan.parameters.scheme !== 'ckks') return 0
     const largest = this.execution.entries[index]!.traced!.measurement!.largest
     // The compiler sizes errors by what a value can be, not by what it is this time.
-    return grossTolerance(
-      plan.steps[index].raw
-        ? largest
-        : Math.max(largest, schedule.values[index].magnitude / 2 ** 12),
-    )
+    const possible = plan.steps[index].raw ? 0 : schedule.values[index].magnitude / 2 ** 12
+    return grossError(Math.max(1, largest, possible))
   }
 
   private judgeSteps(): Verdict[] {
@@ -186,7 +183,8 @@ class Judge {
   }
 
   /** Follows a wrong output back to where it went wrong. It always leaves an error. */
-  private explain({ result, output, node, allowedError }: JudgedOutput): void {
+  private explain({ result, output, node, miss }: JudgedOutput): void {
+    const allowedError = miss?.allowed ?? 0
     const { plan, prepared, settings } = this.compiled
     const isCkks = plan.parameters.scheme === 'ckks'
     const gross = (index: number): boolean => this.verdicts[index] === 'wrong'

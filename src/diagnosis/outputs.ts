@@ -1,9 +1,15 @@
 import { evaluateCircuit, LARGEST_EXACT, type Truth } from '../analysis/circuit-oracle.ts'
-import { tolerance, grossTolerance } from '../analysis/precision.ts'
+import {
+  allowedError,
+  grossError,
+  sizeOfRange,
+  toleranceOf,
+  worstMiss,
+  type Miss,
+} from '../analysis/accuracy.ts'
 import type { Content } from '../analysis/slot-arithmetic.ts'
 import type { Planned } from '../compiler/compile.ts'
 import { isShownSigned } from '../compiler/outputs.ts'
-import { isBounded, radius } from '../math/interval.ts'
 import { centre, reduce } from '../math/modular.ts'
 import { equals, largestMagnitude, type Scalar } from '../math/scalar.ts'
 import { ancestry } from '../model/circuit.ts'
@@ -11,13 +17,14 @@ import type { Output } from '../model/plan.ts'
 import type { Execution } from '../runtime/execution.ts'
 import { largestError } from '../runtime/measure.ts'
 import type { OutputResult } from '../model/results.ts'
+import { sizesOfNodes } from './sizes.ts'
 
 export interface JudgedOutput {
   result: OutputResult
   output: Output
   node: number
-  /** CKKS: the error that was allowed. */
-  allowedError: number
+  /** CKKS: the value that is furthest past its allowance. */
+  miss: Miss | null
 }
 
 /** The truth, with what the loaded values turned out to be. */
@@ -49,6 +56,7 @@ export function judgeOutputs(
   const { plan, prepared, schedule, settings } = compiled
   const { circuit, precision, ranges } = prepared
   const { plainModulus } = plan.parameters
+  const sizes = sizesOfNodes(circuit, truth)
   return plan.outputs.map((output, position) => {
     const { node } = circuit.outputs.find(({ name }) => name === output.name)!
     const signed = isShownSigned(schedule, truth, node)
@@ -62,15 +70,14 @@ export function judgeOutputs(
     const expected = meant && settings.wrap ? shown(meant) : meant
 
     const largest = largestMagnitude(expected ?? [])
-    const size = isBounded(ranges[node]) ? radius(ranges[node]) : largest
-    const allowedError = precision.promised
-      ? tolerance(precision.bits, size)
-      : grossTolerance(largest)
+    const tolerance = toleranceOf(precision, sizeOfRange(ranges[node], largest))
+    const allowedAt = (size: number): number =>
+      precision.promised ? allowedError(tolerance, size) : grossError(sizes[node])
     const maxError = values && expected && largestError(values, expected)
+    const miss =
+      values && expected && plainModulus === null ? worstMiss(values, expected, allowedAt) : null
     const agrees =
-      plainModulus === null
-        ? maxError! <= allowedError && Number.isFinite(maxError)
-        : values?.every((x, i) => equals(x, expected?.[i] ?? x))
+      plainModulus === null ? !miss : values?.every((x, i) => equals(x, expected?.[i] ?? x))
 
     const fromFile = [...ancestry(circuit.nodes, [node])].some(
       (index) => circuit.nodes[index].kind === 'load',
@@ -90,7 +97,7 @@ export function judgeOutputs(
       steps: output.parts,
       keySet: output.keySet,
     }
-    return { result, output, node, allowedError }
+    return { result, output, node, miss }
   })
 }
 

@@ -3,7 +3,7 @@ import type { Span } from './diagnostic.ts'
 import type { FileProblem } from './files.ts'
 import type { KeySet } from './keys.ts'
 import type { Input } from './plan.ts'
-import type { Shape } from './values.ts'
+import type { Shape, Tolerance } from './values.ts'
 
 export const MODULUS_SIZES = [1024, 2048, 3072, 4096, 6144, 8192] as const
 export const DEFAULT_MODULUS_BITS = 3072
@@ -85,8 +85,7 @@ export interface PaillierOutput {
   /** Null for one that was computed in the clear. */
   step: number | null
   clear: readonly Real[]
-  /** The error that `precision` allows. */
-  tolerance: number
+  tolerance: Tolerance
   /** What reading reals as doubles can have cost, which no comparison with them would show. */
   drift: number
   span: Span

@@ -87,6 +87,11 @@ export interface Output {
   complex: boolean
   /** The lowest level to which its parts can be switched and still decrypt right. */
   lowestLevel: number
+  /**
+   * Under CKKS: a decrypted value of a smaller magnitude may be further off than the program allows.
+   * It is 0 where the parameters suit all data in range, and where they promise nothing.
+   */
+  trustedFrom: number
   /** The set whose secret key decrypts it. */
   keySet: string
   span: Span

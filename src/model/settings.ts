@@ -25,9 +25,11 @@ export interface Settings {
   keySets: KeySetSettings[]
   /** Set for a library that will encrypt with the public key wherever the compiler has a choice. */
   publicKeyOnly?: true
+  /** Set while the compiler aims at less than it was asked for: see `Precision`. */
+  concession?: number
   /** Where a setting is written, or else where the scheme is. */
   spanOf(setting: string): Span
 }
 
-export const hasWrittenPrimes = ({ coeff, primes }: Settings): boolean =>
+export const hasWrittenPrimes = ({ coeff, primes }: Pick<Settings, 'coeff' | 'primes'>): boolean =>
   coeff !== null || primes !== null

@@ -51,3 +51,11 @@ export function nest<T>(values: readonly T[], shape: Shape): T | T[] | T[][] {
   const [rows, columns] = shape
   return Array.from({ length: rows }, (_, row) => values.slice(row * columns, (row + 1) * columns))
 }
+
+/** The errors allowed in one real output: a share of each value, held between these two. */
+export interface Tolerance {
+  /** What the bits of `precision` allow. */
+  ceiling: number
+  /** What a value of 0 is allowed. */
+  floor: number
+}

@@ -1,3 +1,10 @@
+import {
+  aimedError,
+  precisionOf,
+  sizeOfRange,
+  toleranceOf,
+  type Precision,
+} from '../../analysis/accuracy.ts'
 import { lowerWith } from '../../language/lowering/lower.ts'
 import { PaillierLowering } from '../../language/lowering/paillier.ts'
 import { parse } from '../../language/parser.ts'
@@ -29,7 +36,6 @@ import {
   type PaillierKeySet,
   type PaillierOutput,
   type PaillierPlan,
-  type PaillierStep,
   type Real,
 } from '../../model/paillier.ts'
 import { lengthOf } from '../../model/values.ts'
@@ -37,9 +43,8 @@ import { driftOfDoubles } from './doubles.ts'
 import { clearMantissas } from './evaluate.ts'
 import { keySetsFor, keyWarnings, loadFile, type Readers } from './keys.ts'
 import { overflows } from './overflow.ts'
-import { EXACT_DIGITS, magnitudeOf, StepBuilder } from './steps.ts'
+import { EXACT_DIGITS, magnitudeOf, rangeOf, StepBuilder } from './steps.ts'
 
-const DEFAULT_PRECISION_BITS = 20
 const IDLE_SETTINGS = [
   'degree',
   'coeff',
@@ -91,8 +96,8 @@ export function compilePaillier(program: Program, readers: Readers): PaillierCom
       ({ span }, file) => loadFile(readers, { file, span }, 'ciphertext').shape,
     ),
   )
-  const precisionBits = settings.precisionBits ?? DEFAULT_PRECISION_BITS
-  const { builder, outputs, digits } = buildToPrecision(circuit, precisionBits, (node) =>
+  const precision = precisionOf(settings, false)
+  const { builder, outputs, digits } = buildToPrecision(circuit, precision, (node) =>
     loadedFor(node, keySets, readers),
   )
   const { steps } = builder
@@ -102,7 +107,7 @@ export function compilePaillier(program: Program, readers: Readers): PaillierCom
     inputs: circuit.inputs,
     steps,
     outputs,
-    precisionBits,
+    precisionBits: precision.bits,
     digits: hasReals ? digits : 0,
   }
 
@@ -146,17 +151,13 @@ function loadedFor(
   return refuse('wrong-key', node.span, `"${node.file}" was not encrypted under the loaded key.`)
 }
 
-function toleranceOf(step: PaillierStep, bits: number): number {
-  return 2 ** -bits * (step.bounds ? Math.max(1, magnitudeOf(step) / 2 ** 16) : 1)
-}
-
 /** Gives reals the fewest digits that keep every output within half of what `precision` allows. */
 function buildToPrecision(
   circuit: Circuit,
-  bits: number,
+  precision: Precision,
   loaded: (node: NodeOf<'load'>) => PaillierFile & { kind: 'ciphertext' },
 ): { builder: StepBuilder; outputs: PaillierOutput[]; digits: number } {
-  for (let digits = Math.max(1, Math.ceil(bits / 4)); ;) {
+  for (let digits = Math.max(1, Math.ceil(precision.bits / 4)); ;) {
     const builder = new StepBuilder(circuit, digits, loaded)
     const drifts = driftOfDoubles(builder.steps)
     let excess = 0
@@ -165,11 +166,18 @@ function buildToPrecision(
       const common = { name, shape: node.shape, span }
       if (node.kind === 'constant')
         return [
-          { ...common, step: null, clear: node.data.values as Real[], tolerance: 0, drift: 0 },
+          {
+            ...common,
+            step: null,
+            clear: node.data.values as Real[],
+            tolerance: { ceiling: 0, floor: 0 },
+            drift: 0,
+          },
         ]
       if (step === undefined) return []
-      const tolerance = toleranceOf(builder.steps[step], bits)
-      excess = Math.max(excess, (2 * builder.steps[step].error) / tolerance || 0)
+      const range = rangeOf(builder.steps[step])
+      const tolerance = toleranceOf(precision, sizeOfRange(range))
+      excess = Math.max(excess, (2 * builder.steps[step].error) / aimedError(precision, range) || 0)
       return [{ ...common, step, clear: [], tolerance, drift: drifts[step] }]
     })
     if (excess <= 1 || digits >= EXACT_DIGITS) return { builder, outputs, digits }
@@ -206,7 +214,7 @@ function outputProblems(
     }
     const { drift, tolerance } = plan.outputs.find((output) => output.name === name)!
     const shown = Math.max(drift, magnitudeOf(step) * 2 ** -53)
-    if (step.digits === 0 || !step.bounds || shown <= tolerance) return []
+    if (step.digits === 0 || !step.bounds || shown <= tolerance.ceiling) return []
     const message = `Reals are read and shown with 53 significant bits, so ${name} is only sure to ${formatScalar(shown, 2)}, short of ${plan.precisionBits} bits. Integers are exact at any size.`
     return [warning('precision-lost', span, message)]
   })

@@ -1,4 +1,5 @@
 import { encode, exactly, largestOf, toNumber } from '../../math/fixed-point.ts'
+import { UNBOUNDED, widen, type Interval } from '../../math/interval.ts'
 import type { LinearMap } from '../../math/linear.ts'
 import { bitLength } from '../../math/modular.ts'
 import type { Scalar } from '../../math/scalar.ts'
@@ -41,6 +42,13 @@ const hull = (all: Bounds[]): Bounds =>
 
 export const magnitudeOf = ({ bounds, digits }: Pick<PaillierStep, 'bounds' | 'digits'>): number =>
   bounds ? toNumber({ mantissa: largestOf(bounds), digits }) : Infinity
+
+/** Where the true values lie: rounding may have taken small ones to 0. */
+export function rangeOf({ bounds, digits, error }: PaillierStep): Interval {
+  if (!bounds) return UNBOUNDED
+  const [low, high] = bounds.map((mantissa) => toNumber({ mantissa, digits }))
+  return widen({ low, high }, error)
+}
 
 // Zero times an unbounded figure is zero.
 const product = (a: number, b: number): number => a * b || 0

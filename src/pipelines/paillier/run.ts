@@ -1,10 +1,11 @@
+import { allowedError } from '../../analysis/accuracy.ts'
 import { fromFiles, type PaillierPlanned } from '../../compiler/paillier/compile.ts'
 import { clearMantissas, evaluateStep, type Arithmetic } from '../../compiler/paillier/evaluate.ts'
 import { exactValues } from '../../compiler/paillier/oracle.ts'
 import { overflows } from '../../compiler/paillier/overflow.ts'
 import { mantissasOf } from '../../compiler/paillier/steps.ts'
 import type { Cipher } from '../../engines/paillier/cipher.ts'
-import { decode, gap, largestOf, withDigits, type Fixed } from '../../math/fixed-point.ts'
+import { decode, gap, largestOf, toNumber, withDigits, type Fixed } from '../../math/fixed-point.ts'
 import { absolute } from '../../math/modular.ts'
 import { distance, formatScalar } from '../../math/scalar.ts'
 import { error, inOrder, isError, type Diagnostic } from '../../model/diagnostic.ts'
@@ -280,7 +281,11 @@ export class PaillierRun {
     const values = mantissas && this.shown(index, this.fixed(index, mantissas))
     const isShowable = values?.every((x) => typeof x === 'bigint' || Number.isFinite(x))
     if (!mantissas || !values || !isShowable) return { ...unread, expected, verdict: 'wrong' }
-    const isRight = this.errorOf(index, mantissas) <= (step.digits > 0 ? tolerance : 0)
+    const allowedAt = (x: Fixed): number =>
+      step.digits > 0 ? allowedError(tolerance, Math.abs(toNumber(x))) : 0
+    const isRight =
+      !!meant &&
+      this.fixed(index, mantissas).every((x, i) => gap(x, meant[i]) <= allowedAt(meant[i]))
     const maxError =
       expected &&
       values.reduce<number>(
@@ -293,7 +298,7 @@ export class PaillierRun {
         values,
         note: 'It comes from a file, so there is nothing to compare it with.',
       }
-    if (isRight && drift > tolerance) {
+    if (isRight && meant.some((x) => step.digits > 0 && drift > allowedAt(x))) {
       const note = 'The reals that went into it have too few digits to vouch for this precision.'
       return { ...unread, values, expected, maxError, note }
     }

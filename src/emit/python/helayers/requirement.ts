@@ -1,4 +1,4 @@
-import { tolerance } from '../../../analysis/precision.ts'
+import { aimedError } from '../../../analysis/accuracy.ts'
 import type { Prepared } from '../../../compiler/prepare.ts'
 import { radius } from '../../../math/interval.ts'
 import { refuse } from '../../../model/diagnostic.ts'
@@ -41,7 +41,7 @@ export function requirementFor(prepared: Prepared, layout: Layout): Requirement 
     // Approximations may use up the other half of the tolerance.
     const scale = circuit.outputs.reduce((most, { node }) => {
       const size = radius(ranges[node])
-      const allowed = tolerance(precision.bits, size) / 2 - size * DOUBLE_ERROR
+      const allowed = aimedError(precision, ranges[node]) / 2 - size * DOUBLE_ERROR
       return forecasts[node] ? Math.max(most, forecasts[node].noise / Math.max(0, allowed)) : most
     }, largest('strain'))
     const needed = Math.max(FRACTION_BITS.least, Math.ceil(Math.log2(scale)))
