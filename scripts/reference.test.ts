@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs'
 import { expect, test } from 'vitest'
-import { FUNCTIONS, PAILLIER_FUNCTIONS } from '../src/model/functions.ts'
+import { FUNCTIONS } from '../src/functions/table.ts'
 import { run } from '../testing/programs.ts'
 import { reference, REFERENCE_PATH } from './reference.ts'
 
@@ -13,6 +13,8 @@ const SAMPLES = {
   y: '[3, 4]',
   'y...': 'x',
   k: '1',
+  size: '[1, 2]',
+  kernel: '[1, 2]',
   coefficients: '[0, 1, 2]',
   shape: '[1, 2]',
   low: '0',
@@ -22,12 +24,14 @@ const SAMPLES = {
 
 test('it names Paillier beside just the functions that compute under it', async () => {
   const computing = Object.entries(FUNCTIONS).filter(([, { group }]) => group !== 'Data')
-  for (const [name, { operands }] of computing) {
-    const given = name === 'transpose' ? ['reshape(x, [1, 2])'] : operands.map((it) => SAMPLES[it])
+  for (const [name, { operands, schemes }] of computing) {
+    const given = operands
+      .filter((it) => !it.endsWith('?'))
+      .map((it) => (name.endsWith('pool') && it === 'x' ? 'reshape(x, [1, 2])' : SAMPLES[it]))
     const call = `${name}(${given.join(', ')})`
     const { ok } = await run(
       `scheme paillier\nmodulus 1024 bits\nsecret x = [1, 2]\ny = ${call}\noutput y`,
     )
-    expect(ok, call).toBe(PAILLIER_FUNCTIONS.includes(name))
+    expect(ok, call).toBe(schemes.includes('paillier'))
   }
 })

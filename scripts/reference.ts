@@ -1,7 +1,9 @@
 import { writeFileSync } from 'node:fs'
 import { format, resolveConfig } from 'prettier'
 import { SETTINGS } from '../src/language/syntax.ts'
-import { FUNCTIONS, PAILLIER_FUNCTIONS } from '../src/model/functions.ts'
+import type { FunctionDefinition } from '../src/functions/definition.ts'
+import { signatureOf } from '../src/functions/signature.ts'
+import { FUNCTIONS } from '../src/functions/table.ts'
 import { KEY_LABELS } from '../src/model/keys.ts'
 import { OPERATIONS, type Operation } from '../src/model/operations.ts'
 
@@ -43,13 +45,13 @@ export async function reference(): Promise<string> {
     ),
     '## Functions',
     'On clear values they work under every scheme.',
-    ...grouped(
+    ...grouped<FunctionDefinition>(
       FUNCTIONS,
       ['Call', 'On secrets under', 'Meaning'],
-      (name, { operands, schemes, help }) => [
-        `\`${name}(${operands.join(', ')})\``,
-        [...schemes, ...(PAILLIER_FUNCTIONS.includes(name) ? ['paillier'] : [])].join(', '),
-        help,
+      (name, definition) => [
+        `\`${signatureOf(name, definition)}\``,
+        definition.schemes.join(', ') || 'none',
+        definition.help,
       ],
     ),
     '## Raw calls',

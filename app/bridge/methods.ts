@@ -112,7 +112,7 @@ export function createMethods(onProgress: (progress: Progress) => void): {
       const { values, shape, noiseBudget } = await serve([keys, cipher], async (api) =>
         api.decrypt(keys.party, cipher.sealed),
       )
-      return { values: reportValues(values, shape, cipher.sealed.complex), noiseBudget }
+      return { values: reportValues(Array.from(values), shape, cipher.sealed.complex), noiseBudget }
     },
     async save({ handle, kind, compression }) {
       const object = handles.any(handle)

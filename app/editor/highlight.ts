@@ -1,6 +1,6 @@
 import { isSettingName } from '../../src/language/syntax.ts'
 import { tokenize, type Token } from '../../src/language/tokens.ts'
-import { isFunctionName } from '../../src/model/functions.ts'
+import { isFunctionName } from '../../src/functions/table.ts'
 import { isOp } from '../../src/model/operations.ts'
 
 export const TONES = ['plain', 'keyword', 'call', 'number', 'string', 'comment'] as const

@@ -1,14 +1,15 @@
 import { SETTINGS, type SettingName } from '../../src/language/syntax.ts'
-import { FUNCTIONS, PAILLIER_FUNCTIONS, isFunctionName } from '../../src/model/functions.ts'
+import { FUNCTIONS, isFunctionName } from '../../src/functions/table.ts'
 import { KEY_LABELS } from '../../src/model/keys.ts'
 import { isOp, OPERATIONS, type OperandKind, type Operation } from '../../src/model/operations.ts'
-import { SCHEMES, type Scheme } from '../../src/model/parameters.ts'
+import { SCHEMES } from '../../src/model/parameters.ts'
+import { ARITHMETIC, type AnyScheme } from '../../src/model/schemes.ts'
 
 /** A built-in call, as completion, hover and the signature help describe it. */
 export interface Callable {
   name: string
   operands: { label: string; optional: boolean; help: string | null }[]
-  schemes: readonly Scheme[]
+  schemes: readonly AnyScheme[]
   group: string
   raw: boolean
   /** Markdown. */
@@ -69,10 +70,7 @@ export function callable(name: string): Callable | null {
   }
   if (!isFunctionName(name)) return null
   const { operands, schemes, group, help } = FUNCTIONS[name]
-  const managed =
-    group === 'Data'
-      ? ''
-      : `\n\nSealpad chooses the calls${schemeNote(schemes, PAILLIER_FUNCTIONS.includes(name))}.`
+  const managed = group === 'Data' ? '' : `\n\nSealpad chooses the calls${schemeNote(schemes)}.`
   return {
     name,
     schemes,
@@ -83,9 +81,10 @@ export function callable(name: string): Callable | null {
   }
 }
 
-function schemeNote(schemes: readonly Scheme[], alsoPaillier = false): string {
+function schemeNote(schemes: readonly AnyScheme[]): string {
   if (SCHEMES.every((scheme) => schemes.includes(scheme))) return ''
-  return `; ${schemes.map((scheme) => scheme.toUpperCase()).join(' and ')}${alsoPaillier ? ' and Paillier' : ''} only`
+  if (schemes.length === 0) return '; clear values only'
+  return `; ${schemes.map((scheme) => ARITHMETIC[scheme].label).join(' and ')} only`
 }
 
 export const signatureOf = ({ name, operands }: Callable): string =>

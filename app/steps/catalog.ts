@@ -1,4 +1,5 @@
-import { FUNCTIONS, PAILLIER_FUNCTIONS, type FunctionEntry } from '../../src/model/functions.ts'
+import type { FunctionDefinition } from '../../src/functions/definition.ts'
+import { FUNCTIONS } from '../../src/functions/table.ts'
 import { OPERATIONS, type OperandKind, type Operation } from '../../src/model/operations.ts'
 import { SCHEMES, type Scheme } from '../../src/model/parameters.ts'
 
@@ -38,14 +39,18 @@ const MANAGED_SLOTS: Record<string, Slot['kind']> = {
   high: 'integer',
   coefficients: 'data',
   shape: 'data',
+  axes: 'data',
+  size: 'integer',
 }
 
-const MANAGED_CALLS = Object.entries<FunctionEntry>(FUNCTIONS)
+const MANAGED_CALLS = Object.entries<FunctionDefinition>(FUNCTIONS)
   // Data has a form of its own, and `shaped` is for programs that Sealpad has expanded.
   .filter(([name, { group }]) => group !== 'Data' && name !== 'shaped')
   .map(([name, { help, group, operands, schemes }]) => {
-    const names = operands.map((operand) => operand.replace(/[.?]+$/, ''))
-    const slots = names.map((slot) => ({ name: slot, kind: MANAGED_SLOTS[slot] ?? 'value' }))
+    const slots = operands.map((operand) => {
+      const slot = operand.replace(/[.?]+$/, '')
+      return { name: slot, kind: MANAGED_SLOTS[slot] ?? 'value', optional: operand.endsWith('?') }
+    })
     return call(name, { help, group, raw: false, slots, schemes })
   })
 
@@ -109,9 +114,7 @@ const isArithmetic = ({ group }: Entry): boolean => group === 'Arithmetic'
 const ADDITIVE = /^(plus|minus|times|divide|matrix product|index|slice)$/
 
 const withPaillier = (entry: Entry): Entry =>
-  ADDITIVE.test(entry.name) || PAILLIER_FUNCTIONS.includes(entry.name)
-    ? { ...entry, schemes: [...entry.schemes, 'paillier'] }
-    : entry
+  ADDITIVE.test(entry.name) ? { ...entry, schemes: [...entry.schemes, 'paillier'] } : entry
 
 export const CATALOG: Entry[] = [
   ...[...OPERATORS, ...MANAGED_CALLS].map(withPaillier),

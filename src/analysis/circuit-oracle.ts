@@ -1,11 +1,11 @@
-import { applyLinear } from '../math/linear.ts'
-import { isSmooth, REAL_FUNCTIONS } from '../math/real-functions.ts'
+import { isSmooth } from '../math/real-functions.ts'
 import * as scalars from '../math/scalar.ts'
 import type { Scalar } from '../math/scalar.ts'
-import { lastUses, type Circuit, type Node } from '../model/circuit.ts'
+import { isManaged, lastUses, type Circuit, type Node } from '../model/circuit.ts'
 import { error, type Diagnostic } from '../model/diagnostic.ts'
 import type { SealParameters } from '../model/parameters.ts'
-import { lengthOf, type Range } from '../model/values.ts'
+import { broadcastTo, lengthOf, type Range, type Tensor, type Values } from '../model/values.ts'
+import { evaluate } from '../primitives/table.ts'
 import { SlotArithmetic, type Content } from './slot-arithmetic.ts'
 
 // Integers are worked out modulo this multiple of the plain modulus, so that sixty squarings do not
@@ -42,34 +42,74 @@ export function evaluateCircuit(
   }
   for (const { node } of circuit.outputs) truth.outputs.set(node, null)
   const contents: (Content | null)[] = []
-  const last = lastUses(nodes)
-  const valuesOf = (index: number): Scalar[] =>
-    slots.read(contents[index]!, nodes[index].reading, lengthOf(nodes[index].shape))
+  const last = lastUses(
+    nodes.map(({ operands, meaning }) => ({
+      operands: [...operands, ...(meaning?.operands ?? [])],
+    })),
+  )
+  const valuesOf = (index: number, content: Content): Scalar[] =>
+    slots.read(content, nodes[index].reading, lengthOf(nodes[index].shape))
+  /** Null if one of them cannot be known. */
+  const tensorsOf = (indices: number[]): Tensor[] | null => {
+    const tensors = indices.map((index) => {
+      const [node, content] = [nodes[index], contents[index]]
+      const values =
+        node.kind === 'constant' ? node.data.values : content && valuesOf(index, content)
+      return values && { shape: node.shape, values }
+    })
+    return tensors.every((tensor) => tensor !== null) ? tensors : null
+  }
+  const asContent = ({ shape }: Node, values: Values): Content => ({
+    values: Array.from(values),
+    period: shape.length === 0 ? 1 : null,
+    reading: 'slots',
+  })
+  const contentAt = (index: number): Content | null => {
+    const node = nodes[index]
+    const isWritten = node.kind === 'input' || node.kind === 'constant'
+    return isWritten ? { ...node.data, values: Array.from(node.data.values) } : contents[index]
+  }
 
   const contentOf = (node: Node, index: number): Content | null => {
-    if (node.kind === 'input' || node.kind === 'constant') return node.data
+    if (isManaged(node)) {
+      const operands = tensorsOf(node.operands)
+      if (!operands) return null
+      if (node.kind === 'approximate' && !isSmooth(node.fn))
+        truth.closest.set(
+          index,
+          closest(operands.map((x) => Array.from(broadcastTo(x, node.shape)))),
+        )
+      const meant = node.meaning && tensorsOf(node.meaning.operands)
+      return asContent(
+        node,
+        meant && node.meaning
+          ? node.meaning.evaluate(meant)
+          : evaluate(node, operands, slots.reduce),
+      )
+    }
     if (node.kind === 'load') return loaded.get(index) ?? null
-    const operands = node.operands.map((operand) => contents[operand]).filter((x) => x !== null)
-    if (operands.length < node.operands.length) return null
+    // Large constants stay as they are, in their typed arrays.
+    if (node.kind === 'constant' && !truth.outputs.has(index)) return null
+    if (node.kind === 'input' || node.kind === 'constant') return contentAt(index)
+    const operands = node.operands.map(contentAt)
+    if (!operands.every((content) => content !== null)) return null
     if (node.kind === 'raw') return slots.apply(node.op, operands, node.integer)
-
-    const read =
-      node.kind === 'shaped'
-        ? operands.map((x) => slots.read(x, 'slots'))
-        : node.operands.map(valuesOf)
-    if (node.kind === 'approximate' && !isSmooth(node.fn)) truth.closest.set(index, closest(read))
-    const values = managedValues(node, read, slots)
-    return { values, period: node.shape.length === 0 ? 1 : null, reading: 'slots' }
+    return asContent(
+      node,
+      operands.flatMap((x) => slots.read(x, 'slots')).slice(0, lengthOf(node.shape)),
+    )
   }
 
   nodes.forEach((node, index) => {
-    contents.push(contentOf(node, index))
-    const values = contents[index] && valuesOf(index)
+    const content = contentOf(node, index)
+    contents.push(content)
+    const values = content && valuesOf(index, content)
     truth.extremes.push(values && extremesOf(values))
     const falseClaim = values && checkClaim(node, values, loaded.size > 0)
     if (falseClaim) truth.falseClaims.set(index, falseClaim)
     if (truth.outputs.has(index)) truth.outputs.set(index, values)
-    for (const used of [...node.operands, index]) if (last[used] === index) contents[used] = null
+    for (const used of [...node.operands, ...(node.meaning?.operands ?? []), index])
+      if (last[used] === index) contents[used] = null
   })
   return truth
 }
@@ -83,38 +123,6 @@ function checkClaim({ claim, name }: Node, values: Scalar[], isNoisy: boolean): 
   if (outside === undefined) return null
   const message = `For this data ${name ?? 'the value'} reaches ${scalars.formatScalar(outside, 4)}, outside the ${low}..${high} that within vouches for. Widen that range.`
   return error('out-of-range', span, message)
-}
-
-function managedValues(node: Node, operands: Scalar[][], slots: SlotArithmetic): Scalar[] {
-  const [a, b = [slots.zero]] = operands
-  switch (node.kind) {
-    case 'add':
-    case 'subtract':
-      return scalars.broadcast(a, b, scalars[node.kind])
-    case 'multiply':
-      return scalars.broadcast(a, b, (x, y) => slots.reduce(scalars.multiply(x, y)))
-    case 'negate':
-    case 'conjugate':
-      return a.map(scalars[node.kind])
-    case 'sum':
-      return [a.reduce(scalars.add)]
-    case 'variance':
-      return [scalars.variance(a)]
-    case 'power': {
-      if (node.exponent === 0) return a.map(() => scalars.add(slots.zero, 1n))
-      return [...slots.power({ values: a, period: null, reading: 'slots' }, node.exponent).values]
-    }
-    case 'polynomial':
-      return a.map((x) => slots.reduce(scalars.horner(node.coefficients, x)))
-    case 'linear':
-      return applyLinear(node.map, a, slots.zero)
-    case 'approximate':
-      return scalars.broadcast(a, b, (x, y) => REAL_FUNCTIONS[node.fn](Number(x), Number(y)))
-    case 'compare':
-      return a.map((x) => BigInt(scalars.COMPARE[node.comparison](scalars.realPart(x), 0)))
-    default:
-      return operands.flat().slice(0, lengthOf(node.shape))
-  }
 }
 
 function closest([a, b = [0]]: Scalar[][]): { position: number; distance: number } {

@@ -1,21 +1,12 @@
 import * as intervals from '../math/interval.ts'
-import { radius, width, type Interval } from '../math/interval.ts'
-import { magnitude } from '../math/scalar.ts'
+import { width, type Interval } from '../math/interval.ts'
 import type { Circuit, Node, NodeOf } from '../model/circuit.ts'
-import type { LinearMap } from '../math/linear.ts'
-import { lengthOf } from '../model/values.ts'
 import { aimedError, type Precision } from './accuracy.ts'
+import { gain } from './gains.ts'
 
 /** How close the operands of sign and its relatives may be while the result is still promised. */
 export function gapOf(node: Node, ranges: readonly Interval[]): number {
   return Math.max(...node.operands.map((operand) => width(ranges[operand]))) / 32
-}
-
-/** The largest sum of magnitudes in a row: how much the map can magnify an error. */
-export function gainOf({ height, rows, weights }: LinearMap): number {
-  const sums = new Float64Array(height)
-  rows.forEach((row, k) => (sums[row] += magnitude(weights[k])))
-  return sums.reduce((a, b) => Math.max(a, b), 0)
 }
 
 /**
@@ -90,18 +81,4 @@ function operandWeight(
     default:
       return weight
   }
-}
-
-function gain(circuit: Circuit, node: Node, position: number, ranges: readonly Interval[]): number {
-  const own = ranges[node.operands[position]]
-  const kind = node.kind === 'raw' ? node.op : node.kind
-  if (kind.startsWith('multiply')) return radius(ranges[node.operands[1 - position]])
-  if (kind === 'square') return 2 * radius(own)
-  if (kind === 'sum') return lengthOf(circuit.nodes[node.operands[0]].shape)
-  if (kind === 'variance') return width(own)
-  if (node.kind === 'linear') return gainOf(node.map)
-  if (node.kind === 'power') return node.exponent * radius(own) ** (node.exponent - 1)
-  if (node.kind !== 'polynomial') return 1
-  const slopes = node.coefficients.map((c, k) => k * magnitude(c) * radius(own) ** (k - 1) || 0)
-  return slopes.reduce((a, b) => a + b)
 }

@@ -1,6 +1,6 @@
 import { fitsModulus } from '../analysis/circuit-oracle.ts'
 import { nearest } from '../language/spelling.ts'
-import { tightRange } from '../language/lowering/data.ts'
+import { tightRange } from '../circuit/declared-ranges.ts'
 import { asFloating, asInteger, formatScalar, isComplex, type Scalar } from '../math/scalar.ts'
 import { refuse, START } from '../model/diagnostic.ts'
 import { MAIN_KEY_SET } from '../model/keys.ts'
@@ -59,7 +59,7 @@ export function slotsOfInput(
   data: Tensor,
 ): [encode: Step, encrypt: Step][] {
   const { parameters, steps } = plan
-  const values = inScheme(parameters, data.values)
+  const values = inScheme(parameters, Array.from(data.values))
   const { low, high } = tightRange(values)
   if (name === null) {
     const [room, { plainModulus, scaleBits }] = [slotCount(parameters), parameters]

@@ -1,6 +1,6 @@
 import type { Precision } from '../analysis/accuracy.ts'
 import { approximationBudgets, gapOf } from '../analysis/precision.ts'
-import { analyzeRanges } from '../analysis/ranges.ts'
+import { analyzeRanges } from '../circuit/ranges.ts'
 import type { Approximation } from '../kernels/functions.ts'
 import { fitAbs, fitSign, fitSmooth, MAX_DEGREE, type Fit } from '../math/approximation.ts'
 import * as intervals from '../math/interval.ts'

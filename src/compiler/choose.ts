@@ -1,5 +1,4 @@
-import { tightRange } from '../language/lowering/data.ts'
-import { lower } from '../language/lowering/lower.ts'
+import { tightRange } from '../circuit/declared-ranges.ts'
 import type { Program } from '../language/syntax.ts'
 import { isBounded, radius } from '../math/interval.ts'
 import { nttPrimes } from '../math/primes.ts'
@@ -15,6 +14,7 @@ import {
   slotCount,
 } from '../model/parameters.ts'
 import { hasWrittenPrimes, type Settings } from '../model/settings.ts'
+import { lower } from './lowering/lower.ts'
 import { checkSize } from './size.ts'
 import { pack } from './pack.ts'
 import { prepare, type Prepared } from './prepare.ts'
@@ -106,10 +106,12 @@ class Search {
     const reusable = this.latest && !this.latest.circuit.dependsOnDegree
     const key = `${degree} ${batching}`
     if (!reusable && !this.preparations.has(key)) {
-      const lowered = lower(this.program, this.settings, this.reader, { degree, batching })
-      checkSize(lowered, slotCount({ scheme: this.settings.scheme, degree }))
+      const { scheme, keySets } = this.settings
+      const slots = { count: slotCount({ scheme, degree }), batching }
+      const lowered = lower(this.program, { scheme, keySets, slots }, this.reader)
+      checkSize(lowered, slots.count)
       for (const input of this.forThisData ? lowered.circuit.inputs : [])
-        input.range = tightRange(input.values)
+        Object.assign(input, { range: tightRange(input.values), ends: undefined })
       this.preparations.set(key, prepare(lowered, this.settings))
     }
     return (this.latest = reusable ? this.latest! : this.preparations.get(key)!)

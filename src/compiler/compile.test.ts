@@ -46,7 +46,7 @@ test.each(['bfv', 'ckks', 'paillier\nmodulus 1024 bits'])(
   },
 )
 
-test.each(['reshape(x, [2, 2])', 'transpose(x)'])(
+test.each(['reshape(x, [2, 2])', 'transpose(x, [0, 0])'])(
   '%s of three values is a type error',
   (formula) => {
     const program = `scheme bfv\nsecret x = 1..3\ny = ${formula}\noutput y`

@@ -1,4 +1,5 @@
-import { isManaged, type Circuit, type Node } from '../model/circuit.ts'
+import { isManaged } from '../model/circuit.ts'
+import type { FlatCircuit as Circuit, FlatNode as Node } from '../primitives/flat.ts'
 
 /** What later nodes ask of a node, which decides how it is best laid out. */
 export interface Demand {

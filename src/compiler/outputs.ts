@@ -30,7 +30,7 @@ export function planOutputs(schedule: Schedule, truth: Truth): Output[] {
         name,
         shape: node.shape,
         parts: parts.map(({ step }) => step),
-        ...(node.kind === 'constant' && { clear: node.data.values }),
+        ...(node.kind === 'constant' && { clear: Array.from(node.data.values) }),
         reading: hasBatching(schedule.parameters) ? node.reading : 'coefficients',
         signed: isShownSigned(schedule, truth, index),
         complex: node.complex,

@@ -1,20 +1,20 @@
-import { gainOf } from '../analysis/precision.ts'
 import { SlotBuilder } from '../kernels/builder.ts'
-import { approximate, polynomialOf, variance } from '../kernels/functions.ts'
+import { variance } from '../kernels/functions.ts'
 import * as layout from '../kernels/layout.ts'
 import { elementwise, everywhere, mapParts, type Packed } from '../kernels/layout.ts'
 import { linear } from '../kernels/linear.ts'
 import { powerFactors, product } from '../kernels/products.ts'
 import type { SlotProgram } from '../kernels/slot-program.ts'
 import { scaledSum, sum, sumInFirstSlot } from '../kernels/sums.ts'
-import { interpolateIntegers } from '../math/interpolation.ts'
 import { isBounded, radius, symmetric } from '../math/interval.ts'
-import { selection, type LinearMap } from '../math/linear.ts'
-import { add, COMPARE, type Scalar } from '../math/scalar.ts'
-import { isManaged, isRaw, type Node, type NodeOf } from '../model/circuit.ts'
+import { gainOf, selection, type LinearMap } from '../math/linear.ts'
+import { add, asFloating, type Scalar } from '../math/scalar.ts'
+import { isManaged, isRaw, type NodeOf } from '../model/circuit.ts'
 import { refuse } from '../model/diagnostic.ts'
 import type { SealParameters } from '../model/parameters.ts'
 import { lengthOf } from '../model/values.ts'
+import { flatten, type FlatNode as Node } from '../primitives/flat.ts'
+import { primitiveOf } from '../primitives/table.ts'
 import { demandsOf, type Demand } from './demands.ts'
 import type { Prepared } from './prepare.ts'
 import { packRaw } from './pack-raw.ts'
@@ -38,8 +38,9 @@ class Packer {
     this.prepared = prepared
     this.plainModulus = target.plainModulus
     this.builder = new SlotBuilder(target)
-    this.nodes = prepared.circuit.nodes
-    this.demands = demandsOf(prepared.circuit)
+    const circuit = flatten(prepared.circuit)
+    this.nodes = circuit.nodes
+    this.demands = demandsOf(circuit)
   }
 
   run(): SlotProgram {
@@ -75,7 +76,7 @@ class Packer {
   private read(index: number, period?: number): Packed {
     const node = this.nodes[index]
     if (node.kind === 'constant') {
-      const { values } = node.data
+      const values = Array.from(node.data.values)
       if (node.shape.length === 0) return everywhere(values[0])
       return layout.packClear(this.builder, values, period ?? this.periodFor(index, values.length))
     }
@@ -112,44 +113,42 @@ class Packer {
       return { parts, length: lengthOf(node.shape), period: builder.slotCount, clean: false }
     }
 
-    const [x, y] = this.readAll(node.operands)
-    switch (node.kind) {
-      case 'add':
-      case 'subtract':
-        return this.combine(node.kind, x, y)
-      case 'negate':
-        return mapParts(x, (part) => builder.negate(part))
-      case 'conjugate':
-        return node.complex ? mapParts(x, (part) => builder.flip(part)) : x
-      case 'sum':
-        return this.needsFirstSlotOnly(index, x) ? sumInFirstSlot(builder, x) : sum(builder, x)
-      case 'variance': {
-        const range = this.prepared.reach[node.operands[0]]
-        return variance(
-          builder,
-          x,
-          isBounded(range) ? range : symmetric(1),
-          this.nodes[node.operands[0]].complex,
-          this.demands[node.operands[0]].sums.length > 0
-            ? this.scaledSum(node.operands[0], 1 / x.length)
-            : null,
-        )
-      }
-      case 'linear':
-        if (this.needsFirstSlotOnly(index, x)) return this.dotInFirstSlot(x, node.map)
-        return linear(builder, x, node.map, gainOf(node.map), this.demands[index].final)
-      case 'polynomial':
-        return polynomialOf(builder, x, node.coefficients)
-      case 'compare':
-        return polynomialOf(builder, x, this.comparisonPolynomial(node))
-      case 'approximate': {
-        const argument = y ? this.combine('subtract', x, y) : x
-        const result = approximate(builder, argument, this.prepared.approximations.get(index)!)
-        return node.fn === 'max' || node.fn === 'min' ? this.combine('add', result, y) : result
-      }
-      default:
-        return x
+    if (node.kind === 'constant') throw new Error('A constant is packed by its reader')
+
+    const operands = this.readAll(node.operands)
+    const [x] = operands
+    if (node.kind === 'sum')
+      return this.needsFirstSlotOnly(index, x) ? sumInFirstSlot(builder, x) : sum(builder, x)
+    if (node.kind === 'variance') {
+      const range = this.prepared.reach[node.operands[0]]
+      return variance(
+        builder,
+        x,
+        isBounded(range) ? range : symmetric(1),
+        this.nodes[node.operands[0]].complex,
+        this.demands[node.operands[0]].sums.length > 0
+          ? this.scaledSum(node.operands[0], 1 / x.length)
+          : null,
+      )
     }
+    if (node.kind === 'linear') {
+      const map = {
+        ...node.map,
+        weights: node.map.weights.map((w) => (builder.exact ? w : asFloating(w))),
+      }
+      if (this.needsFirstSlotOnly(index, x)) return this.dotInFirstSlot(x, map)
+      return linear(builder, x, map, gainOf(map), this.demands[index].final)
+    }
+    const primitive = isManaged(node) && primitiveOf(node)
+    if (!primitive || primitive.family !== 'elementwise' || !primitive.kernel || !isManaged(node))
+      throw new Error(`${node.kind} has no kernel`)
+    const context = {
+      builder,
+      plainModulus: this.plainModulus,
+      ranges: node.operands.map((operand) => this.prepared.ranges[operand]),
+      approximation: this.prepared.approximations.get(index),
+    }
+    return primitive.kernel(node, context, operands)
   }
 
   /** A scalar that is only shown need not fill the slots, if `x` takes up few of them. */
@@ -167,16 +166,6 @@ class Packer {
     return sumInFirstSlot(builder, products)
   }
 
-  /** A clear scalar is added to the data alone, which keeps the padding clean for nothing. */
-  private combine(operation: 'add' | 'subtract', a: Packed, b: Packed): Packed {
-    const spread = (x: Packed, other: Packed): Packed => {
-      const [part] = x.parts
-      if (typeof part === 'number' || x.period > 1 || !other.clean) return x
-      return layout.filled(this.builder, other, part.values[0])
-    }
-    return elementwise(this.builder, operation, spread(a, b), spread(b, a))
-  }
-
   private input({ data, symmetric }: NodeOf<'input' | 'constant'>, index: number): Packed {
     const { builder } = this
     const { readByRaw, readByManaged } = this.demands[index]
@@ -185,7 +174,7 @@ class Packer {
     const size = readByRaw ? length : builder.slotCount
     const parts = Array.from({ length: Math.ceil(length / size) }, (_, part) => {
       const chunk = {
-        values: data.values.slice(part * size, (part + 1) * size),
+        values: Array.from(data.values.slice(part * size, (part + 1) * size)),
         period: period === builder.slotCount ? null : period,
         reading: data.reading,
         input: { index: data.input!.index, offset: part * size },
@@ -205,7 +194,7 @@ class Packer {
     const { builder } = this
     const node = this.nodes[index]
     if (node.kind === 'constant') {
-      const { data } = node
+      const data = { ...node.data, values: Array.from(node.data.values) }
       const part = builder.record({ kind: 'data', data }, [], builder.magnitude(data))
       return {
         parts: [part],
@@ -281,22 +270,4 @@ class Packer {
     })
     return placed.reduce((a, b) => elementwise(builder, 'add', a, b))
   }
-
-  private comparisonPolynomial(node: NodeOf<'compare'>): bigint[] {
-    const { low, high } = this.prepared.ranges[node.operands[0]]
-    const key = [node.comparison, low, high, this.plainModulus].join()
-    const values = Array.from({ length: high - low + 1 }, (_, i) =>
-      BigInt(COMPARE[node.comparison](low + i, 0)),
-    )
-    const coefficients =
-      lastComparison.key === key
-        ? lastComparison.coefficients
-        : interpolateIntegers(BigInt(low), values, this.plainModulus!)
-    if (coefficients) return (lastComparison = { key, coefficients }).coefficients
-    const message = `This comparison must tell ${values.length} differences apart, so the plain modulus must be a prime above that; ${this.plainModulus} is not.`
-    return refuse('overflow', node.span, message)
-  }
 }
-
-// Interpolating takes quadratic time, and each candidate degree and each keystroke asks again.
-let lastComparison = { key: '', coefficients: [0n] }

@@ -1,5 +1,5 @@
 import { precisionOf, type Precision } from '../analysis/accuracy.ts'
-import { analyzeRanges } from '../analysis/ranges.ts'
+import { analyzeRanges } from '../circuit/ranges.ts'
 import { width, type Interval } from '../math/interval.ts'
 import type { Circuit, Node } from '../model/circuit.ts'
 import { error, type Diagnostic } from '../model/diagnostic.ts'

@@ -30,7 +30,15 @@ function sizesOf(values: readonly Sized[]): number[] {
   return sizes
 }
 
-const ADDING_KINDS: Node['kind'][] = ['add', 'subtract', 'sum', 'variance', 'linear', 'polynomial']
+const ADDING_KINDS: Node['kind'][] = [
+  'add',
+  'subtract',
+  'sum',
+  'variance',
+  'contract',
+  'convolve',
+  'polynomial',
+]
 
 export function sizesOfNodes({ nodes }: Circuit, { extremes }: Truth): number[] {
   return sizesOf(

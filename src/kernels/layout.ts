@@ -62,6 +62,21 @@ export function elementwise(
   return { parts, length, period, clean: clean || length % period === 0 }
 }
 
+/** A clear scalar is added to the data alone, which keeps the padding clean for nothing. */
+export function combine(
+  builder: SlotBuilder,
+  operation: 'add' | 'subtract',
+  a: Packed,
+  b: Packed,
+): Packed {
+  const spread = (x: Packed, other: Packed): Packed => {
+    const [part] = x.parts
+    if (typeof part === 'number' || x.period > 1 || !other.clean) return x
+    return filled(builder, other, part.values[0])
+  }
+  return elementwise(builder, operation, spread(a, b), spread(b, a))
+}
+
 /** Adds a number to each value, in a way that keeps clean padding clean. */
 export function offset(builder: SlotBuilder, x: Packed, value: Scalar): Packed {
   return elementwise(builder, 'add', x, x.clean ? filled(builder, x, value) : everywhere(value))

@@ -2,7 +2,13 @@ import { complex, type Scalar } from '../math/scalar.ts'
 import { refuse } from '../model/diagnostic.ts'
 import { LIMITS } from '../model/limits.ts'
 import { spanOf, type Cursor } from './cursor.ts'
-import { COMPARISONS, type BinaryOperator, type Expression, type NamedOperand } from './syntax.ts'
+import {
+  COMPARISONS,
+  type BinaryOperator,
+  type Expression,
+  type NamedOperand,
+  type WrittenSubscript,
+} from './syntax.ts'
 import type { Token } from './tokens.ts'
 
 // Loosest first. Unary minus and `^` bind tighter than all of these.
@@ -16,13 +22,15 @@ const PRECEDENCE: readonly (readonly BinaryOperator[])[] = [
 export function parseExpression(cursor: Cursor, rank = 0): Expression {
   if (rank === PRECEDENCE.length) return parseUnary(cursor)
   let left = parseExpression(cursor, rank + 1)
-  for (;;) {
+  for (let count = 0; ; count++) {
     const { text } = cursor.peek()
     const operator = PRECEDENCE[rank].find((symbol) => symbol === text)
     if (!operator) return left
     cursor.next()
     const right = parseExpression(cursor, rank + 1)
-    left = { kind: 'binary', operator, left, right, span: cursor.since(left.span) }
+    const chained = count > 0 && PRECEDENCE[rank] === COMPARISONS
+    const span = cursor.since(left.span)
+    left = { kind: 'binary', operator, left, right, span, ...(chained && { chained }) }
   }
 }
 
@@ -41,20 +49,23 @@ function parseUnary(cursor: Cursor): Expression {
 
 function parseIndexed(cursor: Cursor, target = parsePrimary(cursor)): Expression {
   if (!cursor.at('[')) return target
-  const inside = cursor.bracketed(
-    ']',
-    () => {
-      const from = cursor.at(':') ? null : parseExpression(cursor)
-      if (cursor.at(','))
-        refuse('syntax', spanOf(cursor.peek()), 'One index goes in each pair of brackets: m[0][1].')
-      if (from && !cursor.at(':')) return { kind: 'index', index: from } as const
-      cursor.next()
-      return { kind: 'slice', from, to: cursor.at(']') ? null : parseExpression(cursor) } as const
-    },
-    false,
-  )
+  const subscripts = cursor.bracketed(']', () => {
+    const found = [parseSubscript(cursor)]
+    while (cursor.accept(',') && !cursor.at(']')) found.push(parseSubscript(cursor))
+    return found
+  })
   const span = cursor.since(target.span)
-  return cursor.nested(() => parseIndexed(cursor, { ...inside, target, span }))
+  return cursor.nested(() => parseIndexed(cursor, { kind: 'index', target, subscripts, span }))
+}
+
+function parseSubscript(cursor: Cursor): WrittenSubscript {
+  const from = cursor.at(':') ? null : parseExpression(cursor)
+  if (from && !cursor.at(':')) return { kind: 'at', position: from }
+  const afterColon = (): Expression | null =>
+    cursor.accept(':') && ![':', ',', ']'].some((end) => cursor.at(end))
+      ? parseExpression(cursor)
+      : null
+  return { kind: 'slice', from, to: afterColon(), step: afterColon() }
 }
 
 /** Items between commas, up to but without `close`; a trailing comma is fine. */
@@ -94,7 +105,8 @@ function parseNameOrCall(cursor: Cursor): Expression {
   const options: NamedOperand[] = []
   cursor.bracketed(')', () =>
     commaSeparated(cursor, ')', () => {
-      if (!cursor.at(':', 1)) return operands.push(parseExpression(cursor))
+      const isNamed = cursor.at(':', 1) || cursor.at('=', 1)
+      if (!isNamed) return operands.push(parseExpression(cursor))
       const name = cursor.name()
       cursor.next()
       return options.push({ name, value: parseExpression(cursor) })
@@ -112,9 +124,16 @@ function numberOf(token: Token): Scalar {
   if (text === '0x') refuse('syntax', spanOf(token), 'Expected hex digits after "0x".')
   if (/^(0x|\d+$)/.test(text)) return BigInt(text)
 
-  const scientific = /^(\d+)\.?(\d*)e\+?(\d+)$/.exec(text)
-  const zeros = scientific ? Number(scientific[3]) - scientific[2].length : -1
+  if (text.endsWith('i')) return complex(0, Number(text.slice(0, -1)))
+
+  const [, whole, fraction, exponent] = /^(\d*)\.?(\d*)(?:e([+-]?\d+))?$/.exec(text) ?? []
+  const zeros = Number(exponent ?? 0) - fraction.length
   if (zeros > mostDigits) tooLarge()
-  if (scientific && zeros >= 0) return BigInt(scientific[1] + scientific[2] + '0'.repeat(zeros))
-  return text.endsWith('i') ? complex(0, Number(text.slice(0, -1))) : Number(text)
+  const digits = whole + fraction
+  if (exponent !== undefined && zeros >= 0) return BigInt(digits + '0'.repeat(zeros))
+  // A real cannot hold every integer past 2^53, so one that is written with a point stays exact.
+  const isWhole = zeros === 0 || !/[1-9]/.test(digits.slice(zeros))
+  if (Number(text) > Number.MAX_SAFE_INTEGER && isWhole)
+    return BigInt(digits.slice(0, digits.length + zeros))
+  return Number(text)
 }

@@ -3,13 +3,11 @@ import { compiled } from '../../testing/programs.ts'
 
 test.each([
   ['y = x ** 2', 'x ^ 2'],
-  ['y = m[0, 1]', 'm[0][1]'],
   ['y = x.sum()', 'sum(x)'],
   ['x += x', 'x = x +'],
   ['y = x if x else x', 'cannot branch'],
   ['y = x % 2', 'wrap allow'],
   ['y = x * x in 0..4', 'within('],
-  ['y = max(x)', 'max(x[0:n]'],
   ['y = std(x)', 'sqrt(variance(x))'],
   ['y = constructor(x)', /no function constructor\.$/],
 ])('%s is answered with %s', (line, hint) => {

@@ -28,23 +28,15 @@ export function hintOnToken(previous: Token, token: Token, next: Token): string 
 
 const FUNCTIONS = new Map([
   ['std', 'Write sqrt(variance(x)), or take the root after decrypting, which costs nothing.'],
-  ['len', 'Lengths are public and fixed, so write the number.'],
   ['pow', 'A power is written x ^ 2.'],
   ['matmul', 'A matrix product is written m @ x.'],
   ['range', 'The whole numbers from 0 to 9 are 0..9.'],
   ['zeros', 'Write fill(0, count).'],
   ['ones', 'Write fill(1, count).'],
   ['norm', 'Write sqrt(dot(x, x)), or compare the squares.'],
-  ['argmax', 'Output the values, and pick the largest after decrypting.'],
 ])
 
 /** The same for a function that does not exist. */
 export function hintOnFunction(name: string): string {
   return FUNCTIONS.has(name) ? ` ${FUNCTIONS.get(name)}` : ''
-}
-
-/** The same for a call with the wrong number of operands. */
-export function hintOnOperands(name: string, given: number): string {
-  if (given !== 1 || !['max', 'min'].includes(name)) return ''
-  return ` It compares two values place by place; over one vector, write ${name}(x[0:n], x[n:2*n]) until one value is left.`
 }

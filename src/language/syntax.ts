@@ -16,11 +16,22 @@ export type Expression = { span: Span } & (
   | { kind: 'name'; name: string }
   | { kind: 'list'; items: Expression[] }
   | { kind: 'negate'; operand: Expression }
-  | { kind: 'binary'; operator: BinaryOperator; left: Expression; right: Expression }
+  /** `chained` is for the later comparisons of `a < b < c`, whose left operand is the one before. */
+  | {
+      kind: 'binary'
+      operator: BinaryOperator
+      left: Expression
+      right: Expression
+      chained?: true
+    }
   | { kind: 'call'; callee: Name; operands: Expression[]; options: NamedOperand[] }
-  | { kind: 'index'; target: Expression; index: Expression }
-  | { kind: 'slice'; target: Expression; from: Expression | null; to: Expression | null }
+  | { kind: 'index'; target: Expression; subscripts: WrittenSubscript[] }
 )
+
+/** What stands between two commas of `x[…]`. */
+export type WrittenSubscript =
+  | { kind: 'at'; position: Expression }
+  | { kind: 'slice'; from: Expression | null; to: Expression | null; step: Expression | null }
 
 export type ExpressionOf<Kind extends Expression['kind']> = Extract<Expression, { kind: Kind }>
 
@@ -110,9 +121,12 @@ export function children(expression: Expression): Expression[] {
     case 'call':
       return [...expression.operands, ...expression.options.map(({ value }) => value)]
     case 'index':
-      return [expression.target, expression.index]
-    case 'slice':
-      return [expression.target, expression.from, expression.to].filter((part) => part !== null)
+      return [
+        expression.target,
+        ...expression.subscripts.flatMap((one) =>
+          one.kind === 'at' ? [one.position] : [one.from, one.to, one.step],
+        ),
+      ].filter((part) => part !== null)
   }
 }
 

@@ -1,3 +1,5 @@
+import { isComplex, largestMagnitude, type Scalar } from './scalar.ts'
+
 export interface Interval {
   low: number
   high: number
@@ -21,6 +23,17 @@ export function around(values: readonly number[]): Interval {
     high = Math.max(high, value)
   }
   return Number.isNaN(low + high) ? UNBOUNDED : { low, high }
+}
+
+/** Complex values get ± their largest magnitude. */
+export function ofValues(values: Iterable<Scalar>): Interval {
+  let [low, high] = [Infinity, -Infinity]
+  for (const value of values) {
+    if (isComplex(value)) return symmetric(largestMagnitude(values))
+    low = Math.min(low, Number(value))
+    high = Math.max(high, Number(value))
+  }
+  return around([low, high])
 }
 
 export const hull = (parts: readonly Interval[]): Interval =>

@@ -15,7 +15,7 @@ export function magnitude(x: Scalar): number {
   return isComplex(x) ? Math.hypot(x.re, x.im) : Math.abs(Number(x))
 }
 
-export function largestMagnitude(values: readonly Scalar[]): number {
+export function largestMagnitude(values: Iterable<Scalar>): number {
   let largest = 0
   for (const value of values) largest = Math.max(largest, magnitude(value))
   return largest
@@ -51,12 +51,15 @@ export function divide(a: Scalar, b: Scalar): Scalar {
 export const conjugate = (x: Scalar): Scalar => (isComplex(x) ? { re: x.re, im: -x.im } : x)
 
 /** `base` to a whole, non-negative power. */
-export function power(base: Scalar, exponent: number): Scalar {
-  if (typeof base === 'bigint') return base ** BigInt(exponent)
-  if (typeof base === 'number') return base ** exponent
-  if (exponent === 0) return 1
-  const half = power(multiply(base, base), Math.floor(exponent / 2))
-  return exponent % 2 ? multiply(half, base) : half
+export function power(base: Scalar, exponent: bigint): Scalar {
+  // The sign comes from the exact exponent, whose last digits a double may not hold.
+  const sign = !isComplex(base) && base < 0 && exponent % 2n === 1n ? -1 : 1
+  if (typeof base === 'number') return sign * Math.abs(base) ** Number(exponent)
+  if (exponent === 0n) return typeof base === 'bigint' ? 1n : 1
+  if (typeof base === 'bigint')
+    return base * base <= 1n ? BigInt(sign) * base * base : base ** exponent
+  const half = power(multiply(base, base), exponent / 2n)
+  return exponent % 2n ? multiply(half, base) : half
 }
 
 export function equals(a: Scalar, b: Scalar): boolean {

@@ -1,10 +1,9 @@
-import type { LinearMap } from '../math/linear.ts'
 import type { RealFunctionName } from '../math/real-functions.ts'
 import type { Comparison, Scalar } from '../math/scalar.ts'
 import type { Span } from './diagnostic.ts'
 import type { Op } from './operations.ts'
 import type { Data, Input, Step } from './plan.ts'
-import type { Reading, Shape, Tensor } from './values.ts'
+import type { Reading, Shape, Tensor, Values } from './values.ts'
 
 /** What is computed, on logical values. Nodes refer to earlier nodes by index. */
 export interface Circuit {
@@ -28,6 +27,13 @@ export interface NodeFacts {
   name?: string
   /** A range that the user vouches for with `within`, and where. */
   claim?: { low: number; high: number; span: Span }
+  /** On the result of a composite function: what it should be, whatever it was expanded into. */
+  meaning?: { operands: number[]; evaluate: (operands: Tensor[]) => Values }
+}
+
+/** Written numbers, with the way that SEAL's encoders would place them. */
+export interface Written extends Omit<Data, 'values'> {
+  values: Values
 }
 
 /** A scale that is written as a number, or taken from another node. */
@@ -42,19 +48,56 @@ export interface RawCall {
   level?: number
 }
 
+export type Pair = [rows: number, columns: number]
+
+export type OrderName = 'max' | 'min' | 'argmax' | 'argmin' | 'sort'
+
+/** The operations on arrays, by kind. Each has a file in `primitives/`. */
+export interface PrimitiveBodies {
+  add: object
+  subtract: object
+  multiply: object
+  negate: object
+  conjugate: object
+  power: { exponent: number }
+  polynomial: { coefficients: readonly Scalar[] }
+  /** A real function. On a secret it is a polynomial; in the clear it is exact. */
+  approximate: { fn: RealFunctionName }
+  /** Compares its first operand with its second, or with 0. */
+  compare: { comparison: Comparison }
+  /** These three, and `order`, are for clear values alone. */
+  divide: object
+  raise: object
+  floor: object
+  /** Element `offset + Σ coordinate × stride` of its operand: a slice, a transposition, a reshape. */
+  view: { offset: number; strides: number[] }
+  /** NumPy's `take`; the second operand holds the indices. */
+  take: { axis: number }
+  /** Along the first axis. */
+  concat: object
+  /** A null axis stands for all of them. */
+  sum: { axis: number | null }
+  order: { fn: OrderName; axis: number | null }
+  /** NumPy's `matmul`, with at most one side secret. */
+  contract: object
+  /** PyTorch's `conv2d` of `[N, C, H, W]` with a clear `[F, C / groups, h, w]`. */
+  convolve: { stride: Pair; padding: Pair; dilation: Pair; groups: number }
+  variance: object
+}
+
+export type PrimitiveKind = keyof PrimitiveBodies
+
+export type PrimitiveBody<Kind extends PrimitiveKind = PrimitiveKind> = {
+  [K in Kind]: { kind: K } & PrimitiveBodies[K]
+}[Kind]
+
 export type NodeBody =
   /** `input` is encrypted and `constant` stays clear. */
-  | { kind: 'input' | 'constant'; data: Data; symmetric?: true }
+  | { kind: 'input' | 'constant'; data: Written; symmetric?: true }
   | { kind: 'load'; file: string; range: [low: number, high: number] | null }
   | RawCall
-  | { kind: 'add' | 'subtract' | 'multiply' | 'negate' | 'conjugate' }
-  | { kind: 'sum' | 'variance' | 'concat' | 'shaped' }
-  | { kind: 'power'; exponent: number }
-  | { kind: 'polynomial'; coefficients: readonly Scalar[] }
-  | { kind: 'linear'; map: LinearMap }
-  | { kind: 'approximate'; fn: RealFunctionName }
-  /** Compares its one operand with 0. */
-  | { kind: 'compare'; comparison: Comparison }
+  | { kind: 'shaped' }
+  | PrimitiveBody
 
 export type Node = NodeFacts & NodeBody
 export type NodeOf<Kind extends Node['kind']> = Node & { kind: Kind }
@@ -65,7 +108,7 @@ interface Binding {
   span: Span
   node: number | null
   /** The numbers, where they are written in the program or computed in the clear. */
-  data: (Tensor & Data) | null
+  data: (Tensor & Written) | null
   rangeInferred: boolean
 }
 
@@ -77,12 +120,14 @@ interface CircuitOutput {
 }
 
 /** Whether a node's slots are exactly what SEAL calls made of them, padding included. */
-export function isRaw({ kind }: Node): boolean {
+export function isRaw({ kind }: { kind: string }): boolean {
   return kind === 'raw' || kind === 'load'
 }
 
 /** Whether the compiler picks the SEAL calls for a node. */
-export function isManaged(node: Node): boolean {
+export function isManaged<Item extends { kind: string }>(
+  node: Item,
+): node is Extract<Item, { kind: PrimitiveKind }> {
   return !isRaw(node) && !['input', 'constant', 'shaped'].includes(node.kind)
 }
 

@@ -10,8 +10,13 @@ export const LIMITS = {
   /** Statements and function calls, after unrolling loops. */
   unrolledSteps: 100_000,
   sealCalls: 500_000,
-  /** Numbers in one value. */
+  axes: 6,
+  /** Numbers in one value that is made in the program. */
   dataLength: 2_000_000,
+  /** Numbers in one public value from a file. */
+  fileDataLength: 20_000_000,
+  /** Numbers in one encrypted value. */
+  secretLength: 4_000_000,
   /** Numbers in all the clear values of one program. */
   totalData: 50_000_000,
   /** Numbers in all its encrypted values, each of which is checked in the clear. */

@@ -1,3 +1,4 @@
+import type { Scalar } from '../math/scalar.ts'
 import type { Span } from './diagnostic.ts'
 import type { LoadedObject } from './files.ts'
 import type { KeySet } from './keys.ts'
@@ -20,9 +21,12 @@ export interface Plan {
 export interface Input extends Tensor {
   /** Two inputs can share a name, since a name may be assigned again. */
   name: string
+  values: readonly Scalar[]
   secret: boolean
   /** The parameters hold for any secret data in this range. */
   range: Range
+  /** Where the written range differs from value to value: its ends, which broadcast to the shape. */
+  ends?: { low: Tensor; high: Tensor }
   span: Span
 }
 
@@ -79,7 +83,7 @@ export interface Output {
   /** The steps that hold its values, in their first slots: one step per slot count of values. */
   parts: number[]
   /** The values of an output that was computed in the clear and has no parts. */
-  clear?: Tensor['values']
+  clear?: readonly Scalar[]
   reading: Reading
   /** Under BFV and BGV: whether values are shown signed, or from 0. */
   signed: boolean

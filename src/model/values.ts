@@ -1,20 +1,41 @@
+import { broadcastIndices, productOf, sameSizes } from '../math/indexing.ts'
 import type { Scalar } from '../math/scalar.ts'
 
-/** `[]` is a scalar, `[n]` a vector and `[rows, columns]` a matrix. */
+/** `[]` is a scalar, `[n]` a vector and `[rows, columns]` a matrix; there are up to six axes. */
 export type Shape = readonly number[]
 
-export const lengthOf = (shape: Shape): number => shape.reduce((a, b) => a * b, 1)
+export const lengthOf = (shape: Shape): number => productOf(shape)
 
 export function describeShape(shape: Shape): string {
   if (shape.length === 0) return 'a scalar'
-  return shape.length === 1 ? `a vector of ${shape[0]}` : `a ${shape[0]} × ${shape[1]} matrix`
+  if (shape.length === 1) return `a vector of ${shape[0]}`
+  return `a ${shape.join(' × ')} ${shape.length === 2 ? 'matrix' : 'array'}`
 }
 
-/** Numbers in the clear; a matrix lies by rows. */
+/** A list of numbers, or for large data a `Float64Array` of reals or a `BigInt64Array` of integers. */
+export interface Values extends ArrayLike<Scalar>, Iterable<Scalar> {
+  some(test: (value: Scalar) => boolean): boolean
+  every(test: (value: Scalar) => boolean): boolean
+  slice(start?: number, end?: number): Values
+}
+
+/** Values of the same kind, with `values[indices[i]]` in place i. */
+export function picked(values: Values, indices: Int32Array): Values {
+  if (values instanceof Float64Array) return new Float64Array(indices).map((index) => values[index])
+  if (values instanceof BigInt64Array)
+    return new BigInt64Array(indices.length).map((_, i) => values[indices[i]])
+  return Array.from(indices, (index) => values[index])
+}
+
+/** Numbers in the clear, by rows: the last axis varies fastest. */
 export interface Tensor {
   shape: Shape
-  values: readonly Scalar[]
+  values: Values
 }
+
+/** The values of a tensor, repeated to fill a shape that it broadcasts to. */
+export const broadcastTo = ({ shape, values }: Tensor, to: Shape): Values =>
+  sameSizes(shape, to) ? values : picked(values, broadcastIndices(shape, to))
 
 /** Both ends included. For complex data it bounds the real and the imaginary part alike. */
 export interface Range {
@@ -44,12 +65,14 @@ export function firstSlots(slots: Slots, count: number, zero: Scalar): Scalar[] 
   return first
 }
 
-/** The same numbers in one row, or as a list of rows, as the shape asks. */
-export function nest<T>(values: readonly T[], shape: Shape): T | T[] | T[][] {
-  if (shape.length === 0) return values[0]
-  if (shape.length === 1) return [...values]
-  const [rows, columns] = shape
-  return Array.from({ length: rows }, (_, row) => values.slice(row * columns, (row + 1) * columns))
+export type Nested<T> = T | Nested<T>[]
+
+/** The same numbers as lists in lists, as the shape asks. */
+export function nest<T>(values: ArrayLike<T>, shape: Shape, start = 0): Nested<T> {
+  if (shape.length === 0) return values[start]
+  const [count, ...item] = shape
+  const size = lengthOf(item)
+  return Array.from({ length: count }, (_, i) => nest(values, item, start + i * size))
 }
 
 /** The errors allowed in one real output: a share of each value, held between these two. */

@@ -4,7 +4,7 @@ import * as fc from 'fast-check'
 import { expect, test } from 'vitest'
 import { compile } from '../compiler/compile.ts'
 import { createFileReader } from '../formats/reader.ts'
-import { FUNCTIONS } from '../model/functions.ts'
+import { FUNCTIONS } from '../functions/table.ts'
 import { OPERATIONS } from '../model/operations.ts'
 
 const RUNS = Number(process.env.FUZZ_RUNS ?? 400)

@@ -1,12 +1,12 @@
 import { isComplex, type Complex, type Scalar } from '../math/scalar.ts'
 import type { Code, Fix } from '../model/diagnostic.ts'
 import { coeffBits, type Parameters, type Scheme, type Security } from '../model/parameters.ts'
-import { nest, type Shape } from '../model/values.ts'
+import { type Nested, nest, type Shape } from '../model/values.ts'
 import type { Phase, RunResult, StepOutline, Verdict } from './protocol.ts'
 
 /** An integer beyond 2^53 is a decimal string. */
 type ReportNumber = number | string | Complex
-export type ReportValues = ReportNumber | ReportNumber[] | ReportNumber[][]
+export type ReportValues = Nested<ReportNumber>
 
 export interface ReportParameters {
   scheme: Scheme

@@ -5,8 +5,6 @@ import {
   toleranceOf,
   type Precision,
 } from '../../analysis/accuracy.ts'
-import { lowerWith } from '../../language/lowering/lower.ts'
-import { PaillierLowering } from '../../language/lowering/paillier.ts'
 import { parse } from '../../language/parser.ts'
 import {
   namesPaillier,
@@ -39,6 +37,8 @@ import {
   type Real,
 } from '../../model/paillier.ts'
 import { lengthOf } from '../../model/values.ts'
+import { flatten } from '../../primitives/flat.ts'
+import { lower } from '../lowering/lower.ts'
 import { driftOfDoubles } from './doubles.ts'
 import { clearMantissas } from './evaluate.ts'
 import { keySetsFor, keyWarnings, loadFile, type Readers } from './keys.ts'
@@ -88,13 +88,15 @@ export function compilePaillier(program: Program, readers: Readers): PaillierCom
     }
   }
 
-  const { circuit, diagnostics: lineProblems } = lowerWith(
+  const { circuit, diagnostics: lineProblems } = lower(
     program,
-    new PaillierLowering(
-      settings,
-      readers.others,
-      ({ span }, file) => loadFile(readers, { file, span }, 'ciphertext').shape,
-    ),
+    {
+      scheme: 'paillier',
+      keySets: settings.keySets,
+      slots: null,
+      loadedShape: (file, span) => loadFile(readers, { file, span }, 'ciphertext').shape,
+    },
+    readers.others,
   )
   const precision = precisionOf(settings, false)
   const { builder, outputs, digits } = buildToPrecision(circuit, precision, (node) =>
@@ -157,8 +159,9 @@ function buildToPrecision(
   precision: Precision,
   loaded: (node: NodeOf<'load'>) => PaillierFile & { kind: 'ciphertext' },
 ): { builder: StepBuilder; outputs: PaillierOutput[]; digits: number } {
+  const flat = flatten(circuit)
   for (let digits = Math.max(1, Math.ceil(precision.bits / 4)); ;) {
-    const builder = new StepBuilder(circuit, digits, loaded)
+    const builder = new StepBuilder(flat, digits, loaded)
     const drifts = driftOfDoubles(builder.steps)
     let excess = 0
     const outputs = circuit.outputs.flatMap(({ name, node: index, span }): PaillierOutput[] => {
@@ -169,7 +172,7 @@ function buildToPrecision(
           {
             ...common,
             step: null,
-            clear: node.data.values as Real[],
+            clear: Array.from(node.data.values) as Real[],
             tolerance: { ceiling: 0, floor: 0 },
             drift: 0,
           },

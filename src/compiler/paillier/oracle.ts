@@ -1,7 +1,8 @@
 import { exactly, negated, plus, times, type Fixed } from '../../math/fixed-point.ts'
 import { broadcast, type Scalar } from '../../math/scalar.ts'
-import type { Circuit, Node } from '../../model/circuit.ts'
+import type { Circuit } from '../../model/circuit.ts'
 import type { Real } from '../../model/paillier.ts'
+import { flatten, type FlatNode as Node } from '../../primitives/flat.ts'
 
 const fixed = (x: Scalar): Fixed => exactly(x as Real)
 
@@ -10,7 +11,7 @@ function valuesOf(node: Node, operands: Fixed[][]): Fixed[] | null {
   switch (node.kind) {
     case 'input':
     case 'constant':
-      return node.data.values.map(fixed)
+      return Array.from(node.data.values, fixed)
     case 'add':
       return broadcast(a, b, plus)
     case 'subtract':
@@ -38,12 +39,12 @@ function valuesOf(node: Node, operands: Fixed[][]): Fixed[] | null {
 
 /** What the user meant, by node and without any rounding. `loaded` gives decrypted files, by node. */
 export function exactValues(
-  { nodes }: Circuit,
+  circuit: Circuit,
   wanted: (node: number) => boolean,
   loaded: ReadonlyMap<number, Fixed[]>,
 ): (Fixed[] | null)[] {
   const held: (Fixed[] | null)[] = []
-  nodes.forEach((node, index) => {
+  flatten(circuit).nodes.forEach((node, index) => {
     const operands = node.operands.map((operand) => held[operand])
     const isKnown =
       (node.holds === 'data' || wanted(index)) && operands.every((operand) => operand !== null)

@@ -2,12 +2,12 @@ import { encode, exactly, largestOf, toNumber } from '../../math/fixed-point.ts'
 import { UNBOUNDED, widen, type Interval } from '../../math/interval.ts'
 import type { LinearMap } from '../../math/linear.ts'
 import { bitLength } from '../../math/modular.ts'
-import type { Scalar } from '../../math/scalar.ts'
-import type { Circuit, Node, NodeOf } from '../../model/circuit.ts'
+import type { NodeOf } from '../../model/circuit.ts'
 import { attempt, Refusal, refuse, type Diagnostic } from '../../model/diagnostic.ts'
 import { LIMITS } from '../../model/limits.ts'
 import type { PaillierCall, PaillierFile, PaillierStep, Plain, Real } from '../../model/paillier.ts'
-import { lengthOf } from '../../model/values.ts'
+import { lengthOf, type Values } from '../../model/values.ts'
+import type { FlatCircuit as Circuit, FlatNode as Node } from '../../primitives/flat.ts'
 
 type Bounds = PaillierStep['bounds']
 type Facts = Pick<PaillierStep, 'digits' | 'bounds' | 'error'> &
@@ -17,7 +17,7 @@ type Facts = Pick<PaillierStep, 'digits' | 'bounds' | 'error'> &
 export const EXACT_DIGITS = 269
 
 // Lowering has refused complex numbers.
-const reals = (values: readonly Scalar[]): readonly Real[] => values as readonly Real[]
+const reals = (values: Values): readonly Real[] => Array.from(values) as Real[]
 
 const digitsOf = (values: readonly Real[]): number =>
   values.reduce<number>((most, x) => Math.max(most, exactly(x).digits), 0)

@@ -69,7 +69,7 @@ function variablesOf(compiled: PaillierCompiled): Variable[] {
       rangeInferred,
       keySet: node?.keySet ?? null,
       steps: step === undefined ? [] : [step],
-      preview: data?.values.slice(0, PREVIEW_LENGTH) ?? null,
+      preview: data && Array.from(data.values.slice(0, PREVIEW_LENGTH)),
     }
   })
 }

@@ -69,7 +69,7 @@ function saveVariable(
       failure: `${target.name} is not data that a ${scheme.toUpperCase()} plaintext can hold.`,
     }
   }
-  const plain = engine.encode(data, 2 ** (scaleBits ?? 0))
+  const plain = engine.encode({ ...data, values: Array.from(data.values) }, 2 ** (scaleBits ?? 0))
   try {
     const saved = engine.save(plain, packer.form.compression)
     return packer.valueFile(saved, 'plaintext', data.values.length)

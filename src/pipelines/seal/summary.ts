@@ -62,7 +62,7 @@ function variablesOf(compiled: Compiled): Variable[] {
       rangeInferred,
       keySet: node?.holds === 'ciphertext' ? node.keySet : null,
       steps: parts?.map(({ step }) => step) ?? [],
-      preview: data?.values.slice(0, PREVIEW_LENGTH) ?? null,
+      preview: data && Array.from(data.values.slice(0, PREVIEW_LENGTH)),
     }
   })
 }

@@ -1,3 +1,4 @@
+import { flatten } from '../../../primitives/flat.ts'
 import { isManaged } from '../../../model/circuit.ts'
 import { refuse } from '../../../model/diagnostic.ts'
 import { MAIN_KEY_SET } from '../../../model/keys.ts'
@@ -55,14 +56,15 @@ function check({ compiled: { settings, prepared }, side }: Job): void {
       `Code for HElayers has one key set, and this line uses ${other.keySet}.`,
     )
   }
-  requirementFor(prepared, layoutOf(prepared.circuit))
+  const flat = { ...prepared, circuit: flatten(prepared.circuit) }
+  requirementFor(flat, layoutOf(flat.circuit))
 }
 
 /** It reads the circuit and not the plan, since HElayers does its own bookkeeping. */
 export const helayers: Backend = {
   check,
   source(job) {
-    const { prepared } = job.compiled
+    const prepared = { ...job.compiled.prepared, circuit: flatten(job.compiled.prepared.circuit) }
     const layout = layoutOf(prepared.circuit)
     return source(job, layout, requirementFor(prepared, layout))
   },

@@ -1,13 +1,13 @@
-import type { Prepared } from '../../../compiler/prepare.ts'
 import type { LinearMap } from '../../../math/linear.ts'
 import { add, isZero, negate, type Scalar } from '../../../math/scalar.ts'
-import type { Node, NodeOf } from '../../../model/circuit.ts'
+import type { NodeOf } from '../../../model/circuit.ts'
+import type { FlatNode as Node } from '../../../primitives/flat.ts'
 import { firstSlots, lengthOf } from '../../../model/values.ts'
 import type { Namer } from '../../names.ts'
 import { numberLiteral, tensorLiteral, trimmedLiteral, vectorLiteral } from '../literals.ts'
 import { list, tuple } from '../syntax.ts'
 import type { Tables } from '../tables.ts'
-import { startsOf, type Layout } from './layout.ts'
+import { startsOf, type Layout, type FlatPrepared } from './layout.ts'
 
 const NOUNS: Partial<Record<Node['kind'], string>> = {
   add: 'total',
@@ -20,7 +20,7 @@ const NOUNS: Partial<Record<Node['kind'], string>> = {
 }
 
 export const valuesOf = ({ data, shape }: NodeOf<'input' | 'constant'>): Scalar[] =>
-  firstSlots(data, lengthOf(shape), 0)
+  firstSlots({ ...data, values: Array.from(data.values) }, lengthOf(shape), 0)
 
 /** HElayers has overloads for integers, and those are narrow. */
 function scalarLiteral(x: Scalar): string {
@@ -41,14 +41,14 @@ export class Evaluation {
   /** By node. An unnamed value that is read once shares the variable of its reader. */
   readonly variables: string[] = []
   private readonly nodes: Node[]
-  private readonly prepared: Prepared
+  private readonly prepared: FlatPrepared
   private readonly layout: Layout
   private readonly namer: Namer
   private readonly tables: Tables
   private readonly readings: number[]
   private rows: string[] = []
 
-  constructor(prepared: Prepared, layout: Layout, namer: Namer, tables: Tables) {
+  constructor(prepared: FlatPrepared, layout: Layout, namer: Namer, tables: Tables) {
     this.prepared = prepared
     this.nodes = prepared.circuit.nodes
     this.layout = layout
@@ -181,7 +181,7 @@ export class Evaluation {
     } else this.write(`${result}.multiply_plain(${this.encoded(values, this.stemOf(other))})`)
   }
 
-  private linear({ map, shape, operands }: NodeOf<'linear'>, result: string): void {
+  private linear({ map, shape, operands }: Node & { kind: 'linear' }, result: string): void {
     const x = this.variables[operands[0]]
     const length = lengthOf(this.nodes[operands[0]].shape)
     const { height, rows, columns, weights } = map

@@ -1,3 +1,4 @@
+import { flatten } from '../../../primitives/flat.ts'
 import type { NodeOf } from '../../../model/circuit.ts'
 import type { Span } from '../../../model/diagnostic.ts'
 import type { Job } from '../../backend.ts'
@@ -160,7 +161,12 @@ export function source(job: Job, layout: Layout, requirement: Requirement): Line
   const tables = new Tables(namer)
   const quotes = new Quotes(job.program, job.plan, null)
   const quoting = quoter(job, quotes)
-  const evaluation = new Evaluation(prepared, layout, namer, tables)
+  const evaluation = new Evaluation(
+    { ...prepared, circuit: flatten(prepared.circuit) },
+    layout,
+    namer,
+    tables,
+  )
   const { variables } = evaluation
 
   const fieldNames = new Namer({ reserved: new Set(), identifier }, names)

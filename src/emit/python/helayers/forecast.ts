@@ -1,10 +1,9 @@
-import { gainOf } from '../../../analysis/precision.ts'
-import type { Prepared } from '../../../compiler/prepare.ts'
+import { gainOf } from '../../../math/linear.ts'
 import { radius, width as widthOf } from '../../../math/interval.ts'
 import { isZero, magnitude, type Scalar } from '../../../math/scalar.ts'
-import type { Node } from '../../../model/circuit.ts'
+import type { FlatNode as Node } from '../../../primitives/flat.ts'
 import { lengthOf } from '../../../model/values.ts'
-import { offsetsOf, type Layout } from './layout.ts'
+import { offsetsOf, type Layout, type FlatPrepared } from './layout.ts'
 
 /** Upper bounds for a node as the generated code computes it. */
 export interface Forecast {
@@ -27,7 +26,11 @@ function polynomialDepth(coefficients: readonly Scalar[]): number {
 const totalOf = (coefficients: readonly Scalar[], weight: (k: number) => number): number =>
   coefficients.reduce<number>((sum, c, k) => (isZero(c) ? sum : sum + magnitude(c) * weight(k)), 0)
 
-export function forecast(prepared: Prepared, { live, width }: Layout, degree: number): Forecast[] {
+export function forecast(
+  prepared: FlatPrepared,
+  { live, width }: Layout,
+  degree: number,
+): Forecast[] {
   const { circuit, reach, approximations } = prepared
   // A little over twice the largest errors that HElayers shows. SEAL's key switch has a bias.
   const rounding = 3 * degree

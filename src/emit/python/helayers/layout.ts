@@ -1,8 +1,12 @@
 import type { LinearMap } from '../../../math/linear.ts'
 import { nextPowerOfTwo } from '../../../math/modular.ts'
 import { isZero } from '../../../math/scalar.ts'
-import { ancestry, type Circuit } from '../../../model/circuit.ts'
+import type { Prepared } from '../../../compiler/prepare.ts'
+import { ancestry } from '../../../model/circuit.ts'
+import type { FlatCircuit as Circuit } from '../../../primitives/flat.ts'
 import { lengthOf } from '../../../model/values.ts'
+
+export type FlatPrepared = Omit<Prepared, 'circuit'> & { circuit: Circuit }
 
 /**
  * Every value is one ciphertext. A scalar fills its slots; a vector is padded with zeros to

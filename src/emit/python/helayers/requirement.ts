@@ -1,11 +1,10 @@
 import { aimedError } from '../../../analysis/accuracy.ts'
-import type { Prepared } from '../../../compiler/prepare.ts'
 import { radius } from '../../../math/interval.ts'
 import { refuse } from '../../../model/diagnostic.ts'
 import { DEGREES, MAX_PRIME_BITS, maxModulusBits } from '../../../model/parameters.ts'
 import { lengthOf } from '../../../model/values.ts'
 import { forecast } from './forecast.ts'
-import type { Layout } from './layout.ts'
+import type { Layout, FlatPrepared } from './layout.ts'
 
 /** What HElayers is asked for. It picks the primes. */
 export interface Requirement {
@@ -22,7 +21,7 @@ const FRACTION_BITS = { least: 36, ample: 50, most: 58 }
 const DOUBLE_ERROR = 2 ** -47
 
 /** The smallest degree that keeps the program's precision for all data in range. */
-export function requirementFor(prepared: Prepared, layout: Layout): Requirement {
+export function requirementFor(prepared: FlatPrepared, layout: Layout): Requirement {
   const { circuit, settings, precision, ranges } = prepared
   const security = settings.security === 'none' ? 128 : settings.security
   const degrees = settings.degree === null ? DEGREES : [settings.degree]

@@ -1,9 +1,10 @@
+import type { CircuitBuilder } from '../../circuit/builder.ts'
+import type { Value } from '../../circuit/values.ts'
 import { isZero } from '../../math/scalar.ts'
 import type { Node, RawCall } from '../../model/circuit.ts'
 import { refuse, type Span } from '../../model/diagnostic.ts'
 import { OPERATIONS, type Op, type Operand, type Operation } from '../../model/operations.ts'
 import { lengthOf, type Reading, type Shape } from '../../model/values.ts'
-import type { Lowering, Value } from './context.ts'
 
 const COUNTERPARTS: Partial<Record<Op, Op>> = {
   rotateRows: 'rotateVector',
@@ -33,13 +34,13 @@ export interface WrittenCall {
   options: Map<string, Value>
 }
 
-export function rawCall(lowering: Lowering, written: WrittenCall): Value {
+export function rawCall(builder: CircuitBuilder, written: WrittenCall): Value {
   const { op, origin } = written
   const operation: Operation = OPERATIONS[op]
-  lowering.needsSeal(`SEAL's call ${op}. Write a formula with + - * instead`)
-  if (!operation.schemes.includes(lowering.settings.scheme)) {
+  builder.refuseIfAdditive(`SEAL's call ${op}. Write a formula with + - * instead`)
+  if (!operation.schemes.some((scheme) => scheme === builder.target.scheme)) {
     const other = COUNTERPARTS[op]
-    const message = `${op} belongs to ${operation.schemes.join(' and ').toUpperCase().replace('AND', 'and')}, not ${lowering.schemeName}. ${other ? `Use ${other}.` : INSTEAD[op]}`
+    const message = `${op} belongs to ${operation.schemes.join(' and ').toUpperCase().replace('AND', 'and')}, not ${builder.scheme.label}. ${other ? `Use ${other}.` : INSTEAD[op]}`
     refuse('unsupported', written.callee, message, other)
   }
 
@@ -50,47 +51,47 @@ export function rawCall(lowering: Lowering, written: WrittenCall): Value {
     if (operand.kind === 'integer') {
       const least = op === 'exponentiate' ? 1 : -(2 ** 31)
       const most = op === 'exponentiate' ? 65536 : 2 ** 31 - 1
-      call.integer = lowering.countOf(value, `The ${operand.name} of ${op}`, least, most)
+      call.integer = builder.countOf(value, `The ${operand.name} of ${op}`, least, most)
     } else if (operand.kind === 'scaleBits') {
       call.scale =
         value.kind === 'node'
-          ? { like: checked(lowering, written, { name: 'like', kind: 'either' }, value) }
-          : { exact: 2 ** Number(lowering.realOf(value, 'The scale')) }
-    } else operands.push(checked(lowering, written, operand, value))
+          ? { like: checked(builder, written, { name: 'like', kind: 'either' }, value) }
+          : { exact: 2 ** Number(builder.realOf(value, 'The scale')) }
+    } else operands.push(checked(builder, written, operand, value))
   })
-  readOptions(lowering, call, written.options)
+  readOptions(builder, call, written.options)
 
-  const { nodes } = lowering.circuit
-  const follows = operation.operands[1]?.name === 'like'
+  const { nodes } = builder.circuit
+  const follows = operation.followsLevel
   const sources = operands.slice(0, follows ? 1 : 2).map((index) => nodes[index])
   const reading =
-    op === 'applyGalois' && !lowering.batching
+    op === 'applyGalois' && !builder.target.slots?.batching
       ? 'coefficients'
-      : commonReading(lowering, op, sources)
+      : commonReading(builder, op, sources)
   const shape =
-    operation.group === 'Rotations'
-      ? [lowering.slotCount()]
-      : resultShape(lowering, call, sources, reading)
+    operation.effect === 'move'
+      ? [builder.slotCount()]
+      : resultShape(builder, call, sources, reading)
   if (call.scale && 'like' in call.scale) operands.push(call.scale.like)
-  return lowering.add(call, operands, shape, {
+  return builder.add(call, operands, shape, {
     holds: operation.result === 'same' ? sources[0].holds : operation.result,
     reading,
     complex: sources.some(({ complex }) => complex),
-    ...(lowering.using && operation.key && { keySet: lowering.using }),
+    ...(builder.using && operation.key && { keySet: builder.using }),
   })
 }
 
-function readOptions(lowering: Lowering, call: RawCall, options: Map<string, Value>): void {
+function readOptions(builder: CircuitBuilder, call: RawCall, options: Map<string, Value>): void {
   for (const [name, value] of options) {
     if (name === 'scale' && !call.scale && (call.op === 'encode' || call.op === 'setScale')) {
-      call.scale = { exact: Number(lowering.realOf(value, 'The scale')) }
+      call.scale = { exact: Number(builder.realOf(value, 'The scale')) }
     } else if (name === 'level' && call.op === 'encode') {
-      call.level = lowering.countOf(value, 'The level', 0)
-    } else refuse('type', lowering.span, `${call.op} takes no "${name}:" here.`)
+      call.level = builder.countOf(value, 'The level', 0)
+    } else refuse('type', builder.span, `${call.op} takes no "${name}:" here.`)
   }
-  if (lowering.exact && (call.scale || call.level !== undefined)) {
-    const message = `A ${lowering.schemeName} plaintext has no scale or level; write encode(data).`
-    refuse('unsupported', lowering.span, message)
+  if (builder.exact && (call.scale || call.level !== undefined)) {
+    const message = `A ${builder.scheme.label} plaintext has no scale or level; write encode(data).`
+    refuse('unsupported', builder.span, message)
   }
   if (
     call.scale &&
@@ -98,7 +99,7 @@ function readOptions(lowering: Lowering, call: RawCall, options: Map<string, Val
     !(call.scale.exact > 0 && call.scale.exact < 2 ** 1000)
   ) {
     const message = 'A scale is given in bits, as 40 for 2^40, and must be between 0 and 2^1000.'
-    refuse('scale-out-of-bounds', lowering.span, message)
+    refuse('scale-out-of-bounds', builder.span, message)
   }
 }
 
@@ -110,13 +111,18 @@ const ACCEPTED: Partial<Record<Operand['kind'], [Node['holds'][], string]>> = {
   data: [['data', 'clear'], 'clear data'],
 }
 
-function checked(lowering: Lowering, written: WrittenCall, operand: Operand, value: Value): number {
+function checked(
+  builder: CircuitBuilder,
+  written: WrittenCall,
+  operand: Operand,
+  value: Value,
+): number {
   const { op } = written
   const [accepted, wanted] = ACCEPTED[operand.kind]!
-  const holds = lowering.nodeOf(value)?.holds ?? 'data'
-  if (accepted.includes(holds)) return lowering.indexOf(value)
+  const holds = builder.nodeOf(value)?.holds ?? 'data'
+  if (accepted.includes(holds)) return builder.indexOf(value)
 
-  const firstFits = lowering.nodeOf(written.operands[0])?.holds === 'ciphertext'
+  const firstFits = builder.nodeOf(written.operands[0])?.holds === 'ciphertext'
   const withCipher = Object.entries(WITH_PLAIN).find(([, plain]) => plain === op)?.[0]
   const other = firstFits ? (WITH_PLAIN[op] ?? withCipher) : undefined
   let hint = ''
@@ -126,22 +132,27 @@ function checked(lowering: Lowering, written: WrittenCall, operand: Operand, val
     hint = op === 'decode' ? ' Decrypt it first.' : ' It is encrypted already.'
   else if (holds === 'data')
     hint = operand.kind === 'ciphertext' ? ' Declare it secret.' : ' Encode it first.'
-  const message = `${op} needs ${wanted} as its ${operand.name}, but got ${lowering.describe(value)}.${hint}`
-  return refuse('type', other ? written.callee : lowering.span, message, other)
+  const message = `${op} needs ${wanted} as its ${operand.name}, but got ${builder.describe(value)}.${hint}`
+  return refuse('type', other ? written.callee : builder.span, message, other)
 }
 
-function commonReading(lowering: Lowering, op: Op, sources: Node[]): Reading {
+function commonReading(builder: CircuitBuilder, op: Op, sources: Node[]): Reading {
   const readings = new Set(
     sources.filter(({ shape }) => shape.length > 0).map(({ reading }) => reading),
   )
   if (readings.size > 1) {
     const message = `${op} has one operand in slots and one in coefficients, so its result would mean nothing in either.`
-    refuse('type', lowering.span, message)
+    refuse('type', builder.span, message)
   }
   return readings.has('coefficients') ? 'coefficients' : 'slots'
 }
 
-function resultShape(lowering: Lowering, call: RawCall, sources: Node[], reading: Reading): Shape {
+function resultShape(
+  builder: CircuitBuilder,
+  call: RawCall,
+  sources: Node[],
+  reading: Reading,
+): Shape {
   const longest = sources.reduce<Shape>(
     (best, { shape }) => (best.length === 0 || lengthOf(shape) > lengthOf(best) ? shape : best),
     [],
@@ -149,23 +160,22 @@ function resultShape(lowering: Lowering, call: RawCall, sources: Node[], reading
   if (reading === 'slots') return longest
 
   // A product of polynomials must not be cut short, so it is as long as its highest power needs.
-  const powers = sources.map((source) => highestPower(lowering, source))
-  const factors = { square: 2, exponentiate: call.integer ?? 1 }[call.op as string] ?? 1
-  const power = call.op.startsWith('multiply')
-    ? powers[0] + powers[1]
-    : Math.max(...powers) * factors
-  const length = power < 1024 ? power + 1 : Math.min(power + 1, lowering.slotCount())
-  lowering.highestPowers.set(lowering.circuit.nodes.length, length - 1)
+  const powers = sources.map((source) => highestPower(builder, source))
+  const { effect } = OPERATIONS[call.op]
+  const factors = effect === 'power' ? (call.integer ?? 2) : 1
+  const power = effect === 'multiply' ? powers[0] + powers[1] : Math.max(...powers) * factors
+  const length = power < 1024 ? power + 1 : Math.min(power + 1, builder.slotCount())
+  builder.highestPowers.set(builder.circuit.nodes.length, length - 1)
   return length > lengthOf(longest) ? [length] : longest
 }
 
-function highestPower(lowering: Lowering, node: Node): number {
+function highestPower(builder: CircuitBuilder, node: Node): number {
   if (node.kind === 'input' || node.kind === 'constant') {
     return Math.max(
       0,
-      node.data.values.findLastIndex((value) => !isZero(value)),
+      Array.from(node.data.values).findLastIndex((value) => !isZero(value)),
     )
   }
-  const index = lowering.circuit.nodes.lastIndexOf(node)
-  return lowering.highestPowers.get(index) ?? lengthOf(node.shape) - 1
+  const index = builder.circuit.nodes.lastIndexOf(node)
+  return builder.highestPowers.get(index) ?? lengthOf(node.shape) - 1
 }

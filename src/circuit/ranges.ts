@@ -1,11 +1,13 @@
 import * as intervals from '../math/interval.ts'
 import { around, hull, point, radius, symmetric, type Interval } from '../math/interval.ts'
-import type { LinearMap } from '../math/linear.ts'
-import { REAL_FUNCTIONS, type RealFunctionName } from '../math/real-functions.ts'
-import { broadcast, isComplex, largestMagnitude, type Scalar } from '../math/scalar.ts'
-import { isRaw, type Circuit, type Node, type NodeOf } from '../model/circuit.ts'
-import { OPERATIONS } from '../model/operations.ts'
+import { forEachRow } from '../math/linear.ts'
+import { broadcast, isComplex, magnitude } from '../math/scalar.ts'
+import { isManaged, type Circuit, type Node, type NodeOf } from '../model/circuit.ts'
+import { multiplies, OPERATIONS } from '../model/operations.ts'
 import { lengthOf } from '../model/values.ts'
+import { mapOf, type NodeMap } from '../primitives/maps.ts'
+import { powerRange } from '../primitives/power.ts'
+import { primitiveOf } from '../primitives/table.ts'
 
 // Interval arithmetic takes each use of a value as independent, so x * (1 - x) comes out too wide.
 // Following one source piece by piece through the elementwise steps on it mends most of that.
@@ -57,7 +59,7 @@ function track(
     const sources = new Set(
       operands.map(({ source }) => source).filter((source) => source !== null),
     )
-    const rule = isRaw(node) ? null : elementwiseRule(node, operands)
+    const rule = elementwiseRule(node, operands)
     const follows = rule && sources.size === 1 && !node.complex
     const [first, second = first] = operands
     let pieces: Interval[]
@@ -99,90 +101,52 @@ function expressionKey(node: Node, operands: Tracked[]): string | null {
   return plain ? `${node.kind} ${operands.map(({ identity }) => identity).join()}` : null
 }
 
-function rangeOfValues(values: readonly Scalar[]): Interval {
-  return values.some(isComplex) ? symmetric(largestMagnitude(values)) : around(values.map(Number))
-}
-
 type Rule = (a: Interval, b: Interval) => Interval
 
-function powerRule(node: Node, exponent: number): Rule {
-  return (x) => (node.complex ? symmetric(radius(x) ** exponent) : intervals.power(x, exponent))
-}
-
 function elementwiseRule(node: Node, operands: Tracked[]): Rule | null {
+  if (!isManaged(node)) return null
+  const primitive = primitiveOf(node)
+  if (primitive.family !== 'elementwise') return null
   const same = operands.length === 2 && operands[0].identity === operands[1].identity
-  switch (node.kind) {
-    case 'add':
-      return intervals.add
-    case 'subtract':
-      return same ? () => point(0) : intervals.subtract
-    case 'multiply':
-      return same ? powerRule(node, 2) : intervals.multiply
-    case 'negate':
-      return intervals.negate
-    case 'conjugate':
-      return (x) => x
-    case 'power':
-      return powerRule(node, node.exponent)
-    case 'polynomial':
-      return (x) =>
-        node.coefficients
-          .map((c, k) => intervals.multiply(rangeOfValues([c]), powerRule(node, k)(x, x)))
-          .reduce(intervals.add)
-    case 'approximate':
-      return (x, y) => functionRange(node.fn, x, y)
-    case 'compare':
-      return () => ({ low: 0, high: 1 })
-    default:
-      return null
-  }
+  return (x, y) => primitive.range(node, x, operands.length > 1 ? y : point(0), same)
 }
 
-function functionRange(name: RealFunctionName, x: Interval, y: Interval): Interval {
-  const f = REAL_FUNCTIONS[name]
-  switch (name) {
-    case 'max':
-    case 'min':
-      return { low: f(x.low, y.low), high: f(x.high, y.high) }
-    case 'greater':
-      return { low: 0, high: 1 }
-    case 'sign':
-      return { low: x.low > 0 ? 1 : -1, high: x.high < 0 ? -1 : 1 }
-    case 'sin':
-    case 'cos': {
-      if (!(intervals.width(x) < 2 * Math.PI)) return symmetric(1)
-      const quarter = Math.ceil(x.low / (Math.PI / 2))
-      const turns = [0, 1, 2, 3].map((k) => ((quarter + k) * Math.PI) / 2)
-      return intervals.image(x, (at) => f(at, 0), turns)
+function linearRange({ nodes }: Circuit, { map, weights }: NodeMap, x: Interval): Interval {
+  const source = weights === null ? null : nodes[weights]
+  if (source?.kind !== 'constant') return intervals.multiply(x, point(map.terms))
+  let whole: Interval | null = null
+  forEachRow(map, (_, columns, at) => {
+    let [positive, negative] = [0, 0]
+    for (let k = 0; k < map.terms; k++) {
+      if (columns[k] < 0) continue
+      const weight = source.data.values[at[k]]
+      if (isComplex(weight) || weight > 0) positive += magnitude(weight)
+      else negative += Number(weight)
     }
-    case 'sqrt':
-    case 'log':
-      return intervals.image(x, (at) => f(Math.max(0, at), 0))
-    default:
-      return intervals.image(x, (at) => f(at, 0), [0])
-  }
-}
-
-function linearRange(
-  { height, rows, weights }: LinearMap,
-  x: Interval,
-  complex: boolean,
-): Interval {
-  const sums = Array.from({ length: height }, () => point(0))
-  const input = complex ? symmetric(radius(x)) : x
-  rows.forEach((row, k) => {
-    const weight = isComplex(weights[k]) ? rangeOfValues([weights[k]]) : point(Number(weights[k]))
-    sums[row] = intervals.add(sums[row], intervals.multiply(weight, input))
+    const row = intervals.add(
+      intervals.multiply(x, point(positive)),
+      intervals.multiply(x, point(negative)),
+    )
+    whole = hull([whole ?? row, row])
   })
-  return hull(sums)
+  return whole ?? x
 }
 
 function wholeRange(circuit: Circuit, node: Node, operands: Tracked[]): Interval {
-  const lengthAt = (position: number): number =>
-    lengthOf(circuit.nodes[node.operands[position]].shape)
+  const shapeAt = (position: number): readonly number[] =>
+    circuit.nodes[node.operands[position]].shape
+  const wholes = operands.map(({ whole }) => whole)
+  if (isManaged(node)) {
+    const primitive = primitiveOf(node)
+    if (primitive.family === 'whole') return primitive.range(node, wholes[0], shapeAt(0))
+    const found = primitive.family === 'linear' && mapOf(circuit, node)
+    if (!found) return node.kind === 'take' ? wholes[0] : hull(wholes)
+    const x = wholes[node.operands.indexOf(found.operand)]
+    return linearRange(circuit, found, node.complex ? symmetric(radius(x)) : x)
+  }
   switch (node.kind) {
     case 'constant':
-      return rangeOfValues(node.data.values)
+      return intervals.ofValues(node.data.values)
     case 'input': {
       const { low, high } = circuit.inputs[node.data.input!.index].range
       const range = around([Number(low), Number(high)])
@@ -190,79 +154,50 @@ function wholeRange(circuit: Circuit, node: Node, operands: Tracked[]): Interval
     }
     case 'load':
       return node.range ? around(node.range) : intervals.UNBOUNDED
-    case 'sum':
-      return intervals.multiply(operands[0].whole, point(lengthAt(0)))
-    case 'variance':
-      return { low: 0, high: (intervals.width(operands[0].whole) / 2) ** 2 }
-    case 'linear':
-      return linearRange(node.map, operands[0].whole, node.complex)
+    case 'shaped':
+      return hull(wholes)
     case 'raw': {
       if (node.reading === 'coefficients') return polynomialRange(node, operands)
-      const shorter = (position: number): boolean => lengthAt(position) < lengthOf(node.shape)
       const read = operands.map(({ whole, padding }, i) =>
-        shorter(i) ? hull([whole, padding]) : whole,
+        lengthOf(shapeAt(i)) < lengthOf(node.shape) ? hull([whole, padding]) : whole,
       )
       return rawRule(node, read)
     }
-    default:
-      return hull(operands.map(({ whole }) => whole))
   }
 }
 
 function rawRule(node: NodeOf<'raw'>, [a, b]: Interval[]): Interval {
-  switch (node.op) {
-    case 'encryptZero':
+  switch (OPERATIONS[node.op].effect) {
+    case 'zero':
       return point(0)
     case 'negate':
       return intervals.negate(a)
     case 'add':
-    case 'addPlain':
       return intervals.add(a, b)
-    case 'sub':
-    case 'subPlain':
+    case 'subtract':
       return intervals.subtract(a, b)
     case 'multiply':
-    case 'multiplyPlain':
       return node.operands[0] === node.operands[1]
-        ? powerRule(node, 2)(a, a)
+        ? powerRange(a, 2, node.complex)
         : intervals.multiply(a, b)
-    case 'square':
-    case 'exponentiate':
-      return powerRule(node, node.integer ?? 2)(a, a)
-    case 'encode':
-    case 'decode':
-    case 'encrypt':
-    case 'encryptSymmetric':
-    case 'decrypt':
-    case 'relinearize':
-    case 'modSwitchToNext':
-    case 'modSwitchTo':
-    case 'modReduceToNext':
-    case 'modReduceTo':
-    case 'rescaleToNext':
-    case 'rescaleTo':
-    case 'setScale':
-    case 'rotateRows':
-    case 'rotateColumns':
-    case 'rotateVector':
-    case 'complexConjugate':
-    case 'applyGalois':
-    case 'toNtt':
-    case 'fromNtt':
+    case 'power':
+      return powerRange(a, node.integer ?? 2, node.complex)
+    case 'none':
+    case 'move':
       return a
   }
 }
 
 /** Each coefficient of a product is a sum of at most as many products as there are coefficients. */
 function polynomialRange(node: NodeOf<'raw'>, operands: Tracked[]): Interval {
-  const factors = { multiply: 2, multiplyPlain: 2, square: 2, exponentiate: node.integer! }
-  const sums = lengthOf(node.shape) ** ((factors[node.op as keyof typeof factors] ?? 1) - 1)
+  const factors = multiplies(OPERATIONS[node.op]) ? (node.integer ?? 2) : 1
+  const sums = lengthOf(node.shape) ** (factors - 1)
   const sizes = operands.map(({ whole }) => symmetric(radius(whole)))
   return symmetric(radius(rawRule(node, sizes)) * sums)
 }
 
 function paddingOf(node: Node, operands: Tracked[], whole: Interval): Interval {
-  if (node.kind === 'raw' && OPERATIONS[node.op].group === 'Rotations') return whole
+  if (node.kind === 'raw' && OPERATIONS[node.op].effect === 'move') return whole
   if (node.kind === 'raw') {
     return rawRule(
       node,

@@ -1,42 +1,25 @@
-import { asFloating, asInteger, formatScalar, isComplex, magnitude } from '../../math/scalar.ts'
-import type { Scalar } from '../../math/scalar.ts'
-import type { Circuit, Node, NodeBody, NodeFacts } from '../../model/circuit.ts'
-import { refuse, START, type Span } from '../../model/diagnostic.ts'
-import type { FileReader } from '../../model/files.ts'
-import { MAIN_KEY_SET } from '../../model/keys.ts'
-import { LIMITS } from '../../model/limits.ts'
-import { slotCount } from '../../model/parameters.ts'
-import type { Data } from '../../model/plan.ts'
-import type { Settings } from '../../model/settings.ts'
-import { describeShape, lengthOf, type Shape, type Tensor } from '../../model/values.ts'
+import { asInteger, isComplex, type Scalar } from '../math/scalar.ts'
+import type { Circuit, Node, NodeBody, NodeFacts } from '../model/circuit.ts'
+import { refuse, START, type Span } from '../model/diagnostic.ts'
+import type { FileReader } from '../model/files.ts'
+import { MAIN_KEY_SET } from '../model/keys.ts'
+import { LIMITS } from '../model/limits.ts'
+import { ARITHMETIC, type AnyScheme, type SchemeArithmetic } from '../model/schemes.ts'
+import { describeShape, lengthOf, type Shape, type Values } from '../model/values.ts'
+import { hasComplex, inScheme, isPastDoubles, refuseAsAdditive } from './numbers.ts'
+import type { Clear, Value } from './values.ts'
 
-/** Numbers that are known while compiling, with the way they would lie in a plaintext. */
-export interface Clear extends Tensor, Data {
-  kind: 'clear'
-  symmetric?: true
-}
-
-export type Value =
-  | Clear
-  | { kind: 'node'; index: number }
-  | { kind: 'text'; text: string }
-  /** A list with text in it: the columns of `csv`. */
-  | { kind: 'list'; items: Value[] }
-
-export function clear(shape: Shape, values: readonly Scalar[]): Clear {
-  return { kind: 'clear', shape, values, period: shape.length === 0 ? 1 : null, reading: 'slots' }
-}
-
-export const scalar = (value: Scalar): Clear => clear([], [value])
-
-/** The little that a circuit can depend on of its parameters. */
-export interface Target {
-  degree: number
-  batching: boolean
+/** The little that a circuit can depend on of its scheme and parameters. */
+export interface CircuitTarget {
+  scheme: AnyScheme
+  /** Null for a scheme without slots. */
+  slots: { count: number; batching: boolean } | null
+  /** For a scheme whose files say how many values they hold. */
+  loadedShape?(file: string, span: Span): Shape
 }
 
 /** The circuit under construction, and the checks that every kind of expression needs. */
-export class Lowering {
+export class CircuitBuilder {
   readonly circuit: Circuit = {
     inputs: [],
     nodes: [],
@@ -44,10 +27,11 @@ export class Lowering {
     outputs: [],
     dependsOnDegree: false,
   }
-  readonly settings: Settings
+  readonly target: CircuitTarget
+  readonly scheme: SchemeArithmetic
   readonly reader: FileReader
+  /** Whether secrets are integers, and nothing else. */
   readonly exact: boolean
-  readonly one: Scalar
   /** Where new nodes and errors belong: the expression at hand, or the call of its `fn`. */
   span: Span = START
   /** The key set that the statement at hand names. */
@@ -58,52 +42,41 @@ export class Lowering {
   readonly highestPowers = new Map<number, number>()
   /** Public inputs whose numbers went into other values, which makes them constants. */
   readonly foldedInputs = new Set<number>()
-  readonly batching: boolean
-  private readonly degree: number
+  /** The nodes whose lengths the program reads, so that they cannot have more or fewer rows. */
+  readonly shapesRead = new Set<number>()
   /** How many numbers have been made so far. */
   readonly made = { clear: 0, secret: 0 }
 
-  constructor(settings: Settings, reader: FileReader, { degree, batching }: Target) {
-    this.batching = batching
-    this.settings = settings
+  constructor(target: CircuitTarget, reader: FileReader) {
+    this.target = target
     this.reader = reader
-    this.degree = degree
-    this.exact = settings.scheme !== 'ckks'
-    this.one = this.exact ? 1n : 1
-  }
-
-  get schemeName(): string {
-    return this.settings.scheme.toUpperCase()
+    this.scheme = ARITHMETIC[target.scheme]
+    this.exact = this.scheme.numbers === 'integers'
   }
 
   /** How many numbers a plaintext holds. */
   slotCount(): number {
+    const { slots } = this.target
     this.circuit.dependsOnDegree = true
-    return slotCount({ scheme: this.settings.scheme, degree: this.degree })
+    return slots?.count ?? refuseAsAdditive(this.scheme, this.span, 'what needs slots')
   }
 
-  /** Call before anything that only SEAL's schemes have. */
-  needsSeal(_what: string): void {}
-
-  loadedShape(_file: string): Shape {
-    return [this.slotCount()]
+  /** Call before anything that takes more than sums and clear factors. */
+  refuseIfAdditive(what: string): void {
+    if (this.scheme.additive) refuseAsAdditive(this.scheme, this.span, what)
   }
 
-  /** Whether `random` between these ends gives integers. */
-  drawsIntegers(_ends: Scalar[]): boolean {
-    return this.exact
+  refuseIfExact(what: string, otherwise = ''): void {
+    if (!this.exact) return
+    const message = `${this.scheme.label} has only sums, products and comparisons of integers, so it cannot do ${what}. Use scheme ckks${otherwise}.`
+    refuse('unsupported', this.span, message)
   }
 
-  /** Call before making `count` numbers. */
-  reserve(count: number): void {
+  /** Call before making `count` numbers. Data from a file, and what is made of it, may be larger. */
+  reserve(count: number, most: number = LIMITS.dataLength): void {
     this.made.clear += count
-    if (count > LIMITS.dataLength) {
-      refuse(
-        'limit',
-        this.span,
-        `This is ${count} numbers; one value may have ${LIMITS.dataLength}.`,
-      )
-    }
+    if (count > most)
+      refuse('limit', this.span, `This is ${count} numbers; one value may have ${most}.`)
     this.expectNumbers(0, 0)
   }
 
@@ -120,8 +93,6 @@ export class Lowering {
 
   add(body: NodeBody, operands: number[], shape: Shape, facts: Partial<NodeFacts> = {}): Value {
     const { nodes } = this.circuit
-    this.made.secret += lengthOf(shape)
-    this.expectNumbers(0, 0)
     const sources = operands.map((index) => nodes[index])
     const node: Node = {
       ...body,
@@ -135,23 +106,30 @@ export class Lowering {
       span: this.span,
       ...facts,
     }
+    if (node.holds !== 'data') this.countSecret(lengthOf(shape))
     return { kind: 'node', index: nodes.push(node) - 1 }
+  }
+
+  private countSecret(count: number): void {
+    if (count > LIMITS.secretLength) {
+      const message = `This is ${count} encrypted numbers; one value may have ${LIMITS.secretLength}.`
+      refuse('limit', this.span, message)
+    }
+    this.made.secret += count
+    this.expectNumbers(0, 0)
   }
 
   /** A value as a node; clear data becomes a constant of the scheme's kind of number. */
   indexOf(value: Value): number {
     if (value.kind === 'node') return value.index
-    const { shape, values, period, reading, input } = this.untouched(value)
-    const data = { values: this.inScheme(values), period, reading, ...(input && { input }) }
-    const facts = { holds: 'data', reading, complex: data.values.some(isComplex) } as const
-    return this.indexOf(this.add({ kind: 'constant', data }, [], shape, facts))
+    const written = this.untouched(value)
+    return this.constant({ ...written, values: this.inScheme(written) })
   }
 
-  /** Clear data as a node that is only shown, so that any kind of number may stay in it. */
-  clearOutput(value: Value): number {
-    const { shape, values, period, reading } = this.clearOf(value, 'An output')
-    const data = { values: this.exact ? values : this.inScheme(values), period, reading }
-    const facts = { holds: 'data', reading, complex: values.some(isComplex) } as const
+  /** Clear data as a node, with its numbers as they are. */
+  constant({ shape, values, period, reading, input }: Clear): number {
+    const data = { values, period, reading, ...(input && { input }) }
+    const facts = { holds: 'data', reading, complex: hasComplex(values) } as const
     return this.indexOf(this.add({ kind: 'constant', data }, [], shape, facts))
   }
 
@@ -159,8 +137,20 @@ export class Lowering {
     return value.kind === 'node' ? this.circuit.nodes[value.index] : null
   }
 
+  isSecret(value: Value): boolean {
+    return (this.nodeOf(value)?.holds ?? 'data') !== 'data'
+  }
+
+  isComplex(value: Value): boolean {
+    return this.nodeOf(value)?.complex ?? hasComplex(this.untouched(value).values)
+  }
+
   shapeOf(value: Value): Shape {
     return (this.nodeOf(value) ?? this.untouched(value)).shape
+  }
+
+  noteShapeRead(value: Value): void {
+    if (value.kind === 'node') this.shapesRead.add(value.index)
   }
 
   describe(value: Value): string {
@@ -178,22 +168,22 @@ export class Lowering {
   clearOf(value: Value, what: string): Clear {
     if (value.kind === 'clear' && value.input) this.foldedInputs.add(value.input.index)
     if (value.kind === 'clear') return value
-    return refuse(
-      'type',
-      this.span,
-      `${what} must be clear numbers, but it is ${this.describe(value)}.`,
-    )
+    const message = `${what} must be clear numbers, but it is ${this.describe(value)}.`
+    return refuse('type', this.span, message)
   }
 
   realOf(value: Value, what: string): bigint | number {
     const { shape, values } = this.clearOf(value, what)
-    if (shape.length === 0 && !isComplex(values[0])) return values[0]
+    const [first] = values
+    if (shape.length === 0 && !isComplex(first)) return first
     const found = shape.length === 0 ? 'complex' : describeShape(shape)
     return refuse('type', this.span, `${what} must be one real number, but it is ${found}.`)
   }
 
   integerOf(value: Value, what: string): bigint {
     const real = this.realOf(value, what)
+    if (typeof real === 'number' && (isPastDoubles(real) || this.untouched(value).rounded))
+      refuse('type', this.span, `${what} must be a whole number, but ${real} has been rounded.`)
     return (
       asInteger(real) ?? refuse('type', this.span, `${what} must be a whole number, not ${real}.`)
     )
@@ -213,14 +203,14 @@ export class Lowering {
   }
 
   /** The same numbers as bigints under BFV and BGV, and as floats under CKKS. */
-  inScheme(values: readonly Scalar[]): Scalar[] {
-    return values.map((value) => {
-      if (!this.exact && Number.isFinite(magnitude(value))) return asFloating(value)
-      if (!this.exact) refuse('out-of-range', this.span, 'A number here is too large for CKKS.')
-      const message = (): string =>
-        `${this.schemeName} holds integers only, and ${formatScalar(value)} is not one. Use scheme ckks, or multiply the data by a power of ten.`
-      return asInteger(value) ?? refuse('unsupported', this.span, message())
-    })
+  inScheme(data: { values: Values; rounded?: true }): Values {
+    return inScheme(this.scheme, this.span, data)
+  }
+
+  /** `count` numbers as a vector's values. */
+  generate(count: number, make: (i: number) => Scalar): Values {
+    this.reserve(count)
+    return Array.from({ length: count }, (_, i) => make(i))
   }
 
   /** For a message on two lengths that differ. */
@@ -230,18 +220,5 @@ export class Lowering {
       kind === 'load' && shape[0] === Math.max(...lengths)
     if (!this.circuit.nodes.some(isLoaded)) return ''
     return ` A loaded value has all the slots of its ciphertext; shaped([${Math.min(...lengths)}], x) takes the first ones.`
-  }
-
-  /** The shape of an elementwise result: scalars broadcast, anything else must agree. */
-  commonShape(a: Value, b: Value): Shape {
-    const [left, right] = [this.shapeOf(a), this.shapeOf(b)]
-    if (right.length === 0) return left
-    if (left.length === 0 || String(left) === String(right)) return right
-    const hint =
-      lengthOf(left) === 1 || lengthOf(right) === 1
-        ? ' For a scalar, take [0] of it.'
-        : this.hintOnLoaded(left, right)
-    const message = `The operands must have the same shape, but one is ${describeShape(left)} and the other ${describeShape(right)}.${hint}`
-    return refuse('type', this.span, message)
   }
 }

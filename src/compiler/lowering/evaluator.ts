@@ -1,18 +1,24 @@
-import { negate } from '../../math/scalar.ts'
+import { multiply, negate } from '../../circuit/arithmetic.ts'
+import type { CircuitBuilder } from '../../circuit/builder.ts'
+import { subscripted, type Subscript } from '../../circuit/subscripts.ts'
+import { scalar, type Value } from '../../circuit/values.ts'
+import type { FunctionDefinition, Options } from '../../functions/definition.ts'
+import { FUNCTIONS, isFunctionName } from '../../functions/table.ts'
+import { hintOnFunction } from '../../language/habits.ts'
+import { nearest } from '../../language/spelling.ts'
+import type {
+  Expression,
+  ExpressionOf,
+  StatementOf,
+  WrittenSubscript,
+} from '../../language/syntax.ts'
+import * as scalars from '../../math/scalar.ts'
 import { refuse, type Span } from '../../model/diagnostic.ts'
 import { plural } from '../../model/figures.ts'
-import { FUNCTIONS, isFunctionName } from '../../model/functions.ts'
 import { LIMITS } from '../../model/limits.ts'
 import { isOp, OPERATIONS, type Operand } from '../../model/operations.ts'
-import { hintOnFunction, hintOnOperands } from '../habits.ts'
-import { nearest } from '../spelling.ts'
-import type { Expression, ExpressionOf, StatementOf } from '../syntax.ts'
-import { unary } from './arithmetic.ts'
-import { binary, BUILT_INS } from './calls.ts'
-import { scalar, type Lowering, type Value } from './context.ts'
-import { list } from './data.ts'
+import { list, OPERATORS } from './operators.ts'
 import { rawCall } from './raw-calls.ts'
-import { index, slice } from './vectors.ts'
 
 /** Thrown on reading a name whose own line is in error: that error says all there is to say. */
 export class AlreadyReported extends Error {}
@@ -28,10 +34,10 @@ export class Evaluator {
   steps = 0
   private depth = 0
   private frame: { caller: Span; names: Map<string, Value> } | null = null
-  private readonly lowering: Lowering
+  private readonly builder: CircuitBuilder
 
-  constructor(lowering: Lowering) {
-    this.lowering = lowering
+  constructor(builder: CircuitBuilder) {
+    this.builder = builder
   }
 
   countSteps(span: Span): void {
@@ -53,16 +59,21 @@ export class Evaluator {
     for (; first.kind === 'binary'; first = first.left) chain.push(first)
     if (chain.length > 1) this.expectSteps(expression.span, chain.length)
     let value = this.evaluateSimple(first)
-    for (const { operator, right, span } of chain.reverse()) {
+    let previous = value
+    for (const { operator, right, span, chained } of chain.reverse()) {
       const operand = this.evaluate(right)
-      value = binary(this.at(span), operator, value, operand)
+      const builder = this.at(span)
+      // As in mathematics, a < b < c says that both comparisons hold.
+      const result = OPERATORS[operator](builder, chained ? previous : value, operand)
+      value = chained ? multiply(builder, value, result) : result
+      previous = operand
     }
     return value
   }
 
-  at({ start, end }: Span): Lowering {
-    this.lowering.span = this.frame?.caller ?? { start, end, line: this.line }
-    return this.lowering
+  at({ start, end }: Span): CircuitBuilder {
+    this.builder.span = this.frame?.caller ?? { start, end, line: this.line }
+    return this.builder
   }
 
   lookUp(name: string, span: Span): Value {
@@ -96,25 +107,30 @@ export class Evaluator {
         return list(this.at(span), items)
       }
       case 'negate': {
-        if (expression.operand.kind === 'number') return scalar(negate(expression.operand.value))
+        if (expression.operand.kind === 'number')
+          return scalar(scalars.negate(expression.operand.value))
         const operand = this.evaluate(expression.operand)
-        return unary(this.at(span), 'negate', operand)
+        return negate(this.at(span), operand)
       }
       case 'index': {
-        const [target, position] = [
-          this.evaluate(expression.target),
-          this.evaluate(expression.index),
-        ]
-        return index(this.at(span), target, position)
-      }
-      case 'slice': {
         const target = this.evaluate(expression.target)
-        const [from, to] = [expression.from, expression.to].map((end) => end && this.evaluate(end))
-        return slice(this.at(span), target, from, to)
+        const subscripts = expression.subscripts.map((subscript) => this.subscript(subscript))
+        return subscripted(this.at(span), target, subscripts)
       }
       case 'call':
         return this.call(expression)
     }
+  }
+
+  private subscript(written: WrittenSubscript): Subscript {
+    if (written.kind === 'slice') {
+      const { from, to, step } = written
+      const [start, end, stride] = [from, to, step].map((part) => part && this.evaluate(part))
+      return { kind: 'slice', from: start, to: end, step: stride }
+    }
+    const { position } = written
+    const isNone = position.kind === 'name' && position.name === 'None' && !this.names.has('None')
+    return isNone ? { kind: 'newAxis' } : { kind: 'at', position: this.evaluate(position) }
   }
 
   private call(call: ExpressionOf<'call'>): Value {
@@ -135,8 +151,10 @@ export class Evaluator {
       return rawCall(this.at(call.span), written)
     }
     if (isFunctionName(name)) {
-      const operands = this.operands(call, FUNCTIONS[name].operands)
-      return BUILT_INS[name](this.at(call.span), operands)
+      const definition: FunctionDefinition = FUNCTIONS[name]
+      const operands = this.operands(call, definition.operands)
+      const options = this.options(call, Object.keys(definition.options ?? {}))
+      return definition.build(this.at(call.span), operands, options)
     }
     if (this.names.get(name) === null) throw new AlreadyReported()
     const known = [...this.functions.keys(), ...Object.keys(OPERATIONS), ...Object.keys(FUNCTIONS)]
@@ -157,13 +175,26 @@ export class Evaluator {
     const most = wanted.at(-1)?.endsWith('...') ? Infinity : wanted.length
     const given = call.operands.length
     if (given < least || given > most) {
-      const message = `The call reads ${name}(${wanted.join(', ')}), but it has ${plural(given, 'operand')} here.${hintOnOperands(name, given)}`
+      const message = `The call reads ${name}(${wanted.join(', ')}), but it has ${plural(given, 'operand')} here.`
       refuse('type', call.span, message)
     }
-    if (call.options.length > 0 && !isOp(name)) {
-      refuse('type', call.options[0].name.span, `${name} takes no named operands.`)
-    }
     return call.operands.map((operand) => this.evaluate(operand))
+  }
+
+  private options({ callee, options }: ExpressionOf<'call'>, known: string[]): Options {
+    const values: Options = {}
+    for (const { name, value } of options) {
+      if (!known.includes(name.text)) {
+        const takes =
+          known.length > 0
+            ? `takes ${known.join(', ')}, but no ${name.text}`
+            : 'takes no named operands'
+        refuse('type', name.span, `${callee.text} ${takes}.`)
+      }
+      if (values[name.text]) refuse('type', name.span, `${name.text} is given twice.`)
+      values[name.text] = this.evaluate(value)
+    }
+    return values
   }
 
   private callOwn(
@@ -172,6 +203,7 @@ export class Evaluator {
   ): Value {
     const names = parameters.map(({ text }) => text)
     const operands = this.operands(call, names)
+    this.options(call, [])
     const [outer, caller] = [this.frame, this.at(call.span).span]
     this.countSteps(caller)
     if (this.depth >= LIMITS.nesting) {

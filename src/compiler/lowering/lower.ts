@@ -1,52 +1,51 @@
-import { isComplex } from '../../math/scalar.ts'
+import { CircuitBuilder, type CircuitTarget } from '../../circuit/builder.ts'
+import { scalar, type Clear, type Value } from '../../circuit/values.ts'
+import { keySetNamed } from '../../language/settings.ts'
+import type { Expression, Name, Program, Statement, StatementOf } from '../../language/syntax.ts'
 import type { Circuit } from '../../model/circuit.ts'
 import { Refusal, refuse, type Diagnostic } from '../../model/diagnostic.ts'
 import type { FileReader } from '../../model/files.ts'
-import type { Settings } from '../../model/settings.ts'
-import type { Range } from '../../model/values.ts'
-import { keySetNamed } from '../settings.ts'
-import type { Expression, Name, Program, Statement, StatementOf } from '../syntax.ts'
-import { Lowering, scalar, type Clear, type Target, type Value } from './context.ts'
-import { checkRange, inferredRange, tightRange } from './data.ts'
+import type { KeySetSettings } from '../../model/settings.ts'
+import { dataLine, endsOf, loadLine } from './data-lines.ts'
 import { AlreadyReported, Evaluator } from './evaluator.ts'
+
+export interface Lowered {
+  circuit: Circuit
+  diagnostics: Diagnostic[]
+}
 
 /** A line in error is left out, with all that needs it; the rest still makes a circuit. */
 export function lower(
   program: Program,
-  settings: Settings,
+  target: CircuitTarget & { keySets: KeySetSettings[] },
   reader: FileReader,
-  target: Target,
-): { circuit: Circuit; diagnostics: Diagnostic[] } {
-  return lowerWith(program, new Lowering(settings, reader, target))
-}
-
-export function lowerWith(
-  program: Program,
-  lowering: Lowering,
-): { circuit: Circuit; diagnostics: Diagnostic[] } {
-  const walker = new StatementWalker(lowering)
+): Lowered {
+  const builder = new CircuitBuilder(target, reader)
+  const walker = new StatementWalker(builder, target.keySets)
   walker.block(program.statements, false)
-  for (const node of lowering.circuit.nodes) {
+  for (const node of builder.circuit.nodes) {
     if (node.kind !== 'constant' || !node.data.input) continue
-    if (lowering.foldedInputs.has(node.data.input.index)) delete node.data.input
+    if (builder.foldedInputs.has(node.data.input.index)) delete node.data.input
   }
-  return { circuit: lowering.circuit, diagnostics: walker.diagnostics }
+  return { circuit: builder.circuit, diagnostics: walker.diagnostics }
 }
 
 class StatementWalker {
   readonly diagnostics: Diagnostic[] = []
-  private readonly lowering: Lowering
+  private readonly builder: CircuitBuilder
+  private readonly keySets: KeySetSettings[]
   private readonly evaluator: Evaluator
   private readonly reported = new Set<number>()
   private pastLimit = false
 
-  constructor(lowering: Lowering) {
-    this.lowering = lowering
-    this.evaluator = new Evaluator(lowering)
+  constructor(builder: CircuitBuilder, keySets: KeySetSettings[]) {
+    this.keySets = keySets
+    this.builder = builder
+    this.evaluator = new Evaluator(builder)
   }
 
   block(statements: Statement[], inLoop: boolean): void {
-    const { nodes } = this.lowering.circuit
+    const { nodes } = this.builder.circuit
     for (const statement of statements) {
       if (this.pastLimit) return
       const nodesBefore = nodes.length
@@ -70,11 +69,11 @@ class StatementWalker {
   }
 
   private statement(statement: Statement, inLoop: boolean): void {
-    const { evaluator, lowering } = this
+    const { evaluator, builder } = this
     evaluator.line = statement.span.line
     evaluator.countSteps(statement.span)
     const using = 'using' in statement ? statement.using : null
-    lowering.using = using && keySetNamed(lowering.settings.keySets, using).name
+    builder.using = using && keySetNamed(this.keySets, using).name
     switch (statement.kind) {
       case 'setting':
         if (inLoop) refuse('syntax', statement.span, 'A setting cannot be inside a loop.')
@@ -105,61 +104,33 @@ class StatementWalker {
     rangeInferred = false,
   ): void {
     this.evaluator.names.set(name, value)
-    const node = this.lowering.nodeOf(value)
+    const node = this.builder.nodeOf(value)
     if (node) node.name ??= name
     if (!node && !data) return
     const index = value.kind === 'node' ? value.index : null
-    this.lowering.circuit.bindings.push({ name, span, node: index, data, rangeInferred })
+    this.builder.circuit.bindings.push({ name, span, node: index, data, rangeInferred })
   }
 
   private data(statement: StatementOf<'data'>): void {
-    const { evaluator, lowering } = this
-    const { secret, value: expression, span } = statement
-    const declared = statement.range && this.range(statement.range)
+    const { evaluator } = this
+    const { secret, name, value: expression, range, span } = statement
+    const written =
+      range && (this.ends(range) ?? refuse('syntax', range.span, 'A range reads: in LOW..HIGH.'))
     if (expression.kind === 'call' && expression.callee.text === 'load') {
-      return this.bind(statement, this.load(statement, expression.operands, declared))
+      if (expression.operands.length !== 1)
+        refuse('type', span, 'The call reads load("file name").')
+      const file = evaluator.evaluate(expression.operands[0])
+      const builder = evaluator.at(span)
+      return this.bind(
+        statement,
+        loadLine(builder, builder.textOf(file, 'The file name'), secret, written),
+      )
     }
-
-    const value = evaluator.evaluate(expression)
-    const written = evaluator.at(span).clearOf(value, `The data of ${statement.name.text}`)
-    if (declared) checkRange(lowering, written.values, declared)
-    // Clear fractions are fine under BFV and BGV until they meet a secret.
-    const fits = secret || !lowering.exact || written.values.every((x) => typeof x === 'bigint')
-    if (!fits) return this.bind(statement, written)
-
-    const { inputs } = lowering.circuit
-    const { shape, period, reading } = written
-    const values = lowering.inScheme(written.values)
-    const range = declared ?? (secret ? inferredRange(values) : tightRange(values))
-    const input = { index: inputs.length, offset: 0 }
-    inputs.push({ name: statement.name.text, secret, shape, values, range, span })
-    if (!secret) return this.bind(statement, { ...written, input })
-
-    const data = { values, period, reading, input }
-    const facts = { reading, complex: values.some(isComplex) }
-    const node = lowering.add(
-      { kind: 'input', data, symmetric: written.symmetric },
-      [],
-      shape,
-      facts,
-    )
-    this.bind(statement, node, { ...written, values, input }, !declared)
-  }
-
-  private load(statement: StatementOf<'data'>, operands: Expression[], range: Range | null): Value {
-    const { evaluator, lowering } = this
-    if (operands.length !== 1) refuse('type', statement.span, 'The call reads load("file name").')
-    const name = evaluator.evaluate(operands[0])
-    const file = evaluator.at(statement.span).textOf(name, 'The file name')
-    return lowering.add(
-      { kind: 'load', file, range: range && [Number(range.low), Number(range.high)] },
-      [],
-      lowering.loadedShape(file),
-      {
-        holds: statement.secret ? 'ciphertext' : 'plaintext',
-        reading: lowering.batching ? 'slots' : 'coefficients',
-      },
-    )
+    const given = evaluator.evaluate(expression)
+    const numbers = evaluator.at(span).clearOf(given, `The data of ${name.text}`)
+    const ends = range && written && endsOf(evaluator.at(range.span), written, numbers.shape)
+    const { value, data } = dataLine(evaluator.at(span), { name: name.text, secret }, numbers, ends)
+    this.bind(statement, value, data, secret && !ends)
   }
 
   private ends(expression: Expression): [Value, Value] | null {
@@ -167,20 +138,8 @@ class StatementWalker {
     return [this.evaluator.evaluate(expression.left), this.evaluator.evaluate(expression.right)]
   }
 
-  private range(expression: Expression): Range {
-    const { span } = expression
-    const ends = this.ends(expression) ?? refuse('syntax', span, 'A range reads: in LOW..HIGH.')
-    const lowering = this.evaluator.at(span)
-    const [low, high] = ends.map((end) => lowering.realOf(end, 'Each end of a range'))
-    if (low > high) refuse('out-of-range', span, `The range ${low}..${high} holds no numbers.`)
-    if (!lowering.exact) return tightRange(lowering.inScheme([low, high]))
-    const whole = (end: bigint | number, round: (x: number) => number): bigint | number =>
-      typeof end === 'bigint' ? end : round(end)
-    return tightRange(lowering.inScheme([whole(low, Math.ceil), whole(high, Math.floor)]))
-  }
-
   private output({ text: name, span }: Name): void {
-    const { evaluator, lowering } = this
+    const { evaluator, builder } = this
     const value = evaluator.lookUp(name, span)
     const { outputs, nodes } = evaluator.at(span).circuit
     const earlier = outputs.find((output) => output.name === name)
@@ -189,12 +148,23 @@ class StatementWalker {
       const message = `${name} is already an output, at line ${earlier.span.line}. Give this value a name of its own.`
       refuse('type', span, message)
     }
-    const node = value.kind === 'node' ? value.index : lowering.clearOutput(value)
-    outputs.push({ name, node, keySet: lowering.using ?? nodes[node].keySet, span: lowering.span })
+    const node = value.kind === 'node' ? value.index : this.clearOutput(value)
+    outputs.push({ name, node, keySet: builder.using ?? nodes[node].keySet, span: builder.span })
+  }
+
+  /** Clear data that is only shown, so that any kind of number may stay in it. */
+  private clearOutput(value: Value): number {
+    const { builder } = this
+    const data = builder.clearOf(value, 'An output')
+    return builder.constant({
+      ...data,
+      input: undefined,
+      values: builder.exact ? data.values : builder.inScheme(data),
+    })
   }
 
   private spent(): number[] {
-    const { made } = this.lowering
+    const { made } = this.builder
     return [this.evaluator.steps, made.clear, made.secret]
   }
 
@@ -202,9 +172,9 @@ class StatementWalker {
     const { evaluator } = this
     const ends = this.ends(over)
     const source = ends ? null : evaluator.evaluate(over)
-    const lowering = evaluator.at(over.span)
-    const [low, high] = ends?.map((end) => lowering.integerOf(end, 'Each end of ".."')) ?? [0n, 0n]
-    const list = source && lowering.clearOf(source, 'What a loop runs over')
+    const builder = evaluator.at(over.span)
+    const [low, high] = ends?.map((end) => builder.integerOf(end, 'Each end of ".."')) ?? [0n, 0n]
+    const list = source && builder.clearOf(source, 'What a loop runs over')
     if (list && list.shape.length !== 1) {
       refuse('type', over.span, 'A loop runs over a range such as 1..5, or a list of numbers.')
     }

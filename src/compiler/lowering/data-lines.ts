@@ -1,0 +1,110 @@
+import type { CircuitBuilder } from '../../circuit/builder.ts'
+import {
+  inferredRange,
+  outsideRange,
+  tightRange,
+  type Ends,
+} from '../../circuit/declared-ranges.ts'
+import { areIntegers, hasComplex, isInteger } from '../../circuit/numbers.ts'
+import { clear, type Clear, type Value } from '../../circuit/values.ts'
+import { broadcastIndices, broadcastShape, sameSizes } from '../../math/indexing.ts'
+import { formatScalar, realPart } from '../../math/scalar.ts'
+import { refuse } from '../../model/diagnostic.ts'
+import { describeShape, type Range, type Shape, type Tensor } from '../../model/values.ts'
+
+/** The ends of `in LOW..HIGH` for data of this shape, in the scheme's kind of number. */
+export function endsOf(builder: CircuitBuilder, written: [Value, Value], shape: Shape): Ends {
+  const { span } = builder
+  const [low, high] = written.map((end) => builder.clearOf(end, 'Each end of a range'))
+  for (const end of [low, high]) {
+    if (hasComplex(end.values)) refuse('type', span, 'Each end of a range must be real.')
+    if (sameSizes(broadcastShape(end.shape, shape) ?? [0], shape)) continue
+    const message = `An end of the range is ${describeShape(end.shape)}, which does not fit ${describeShape(shape)}. Give one number, or one for each place on the last axis.`
+    refuse('type', span, message)
+  }
+  const both = broadcastShape(low.shape, high.shape) ?? shape
+  const highs = broadcastIndices(high.shape, both)
+  broadcastIndices(low.shape, both).forEach((at, i) => {
+    const [least, most] = [low.values[at], high.values[highs[i]]]
+    if (isInteger(least) && isInteger(most) ? least <= most : realPart(least) <= realPart(most))
+      return
+    const range = [least, most].map((end) => formatScalar(end, 17)).join('..')
+    refuse('out-of-range', span, `The range ${range} holds no numbers.`)
+  })
+
+  const areWhole = areIntegers(low.values) && areIntegers(high.values)
+  const inScheme = (end: Clear, inward: (x: number) => number): Tensor => {
+    const values = Array.from(end.values, (x) => {
+      if (!builder.exact) return areWhole ? x : realPart(x)
+      return isInteger(x) ? x : BigInt(inward(realPart(x)))
+    })
+    return { shape: end.shape, values: builder.inScheme({ values }) }
+  }
+  return { low: inScheme(low, Math.ceil), high: inScheme(high, Math.floor) }
+}
+
+const hullOf = ({ low, high }: Ends): Range => ({
+  low: tightRange(low.values).low,
+  high: tightRange(high.values).high,
+})
+
+/** The value of a `secret` or `public` line, and its data as it is shown. */
+export function dataLine(
+  builder: CircuitBuilder,
+  { name, secret }: { name: string; secret: boolean },
+  written: Clear,
+  ends: Ends | null,
+): { value: Value; data: Clear } {
+  const { span } = builder
+  const outside = ends && outsideRange(written, ends)
+  if (outside) refuse('out-of-range', span, outside)
+  // Clear fractions are fine under BFV and BGV until they meet a secret.
+  if (!secret && builder.exact && !areIntegers(written.values))
+    return { value: written, data: written }
+
+  const { inputs } = builder.circuit
+  const { shape, period, reading } = written
+  const values = builder.inScheme(written)
+  const range = ends ? hullOf(ends) : secret ? inferredRange(values) : tightRange(values)
+  const varies = ends && (ends.low.values.length > 1 || ends.high.values.length > 1)
+  const input = { index: inputs.length, offset: 0 }
+  inputs.push({
+    name,
+    secret,
+    shape,
+    values: Array.from(values),
+    range,
+    ...(varies && { ends }),
+    span,
+  })
+  if (!secret) return { value: { ...written, input }, data: { ...written, input } }
+
+  const data = { values, period, reading, input }
+  const body = { kind: 'input', data, symmetric: written.symmetric } as const
+  const value = builder.add(body, [], shape, { reading, complex: hasComplex(values) })
+  return { value, data: { ...clear(shape, values), ...data } }
+}
+
+export function loadLine(
+  builder: CircuitBuilder,
+  file: string,
+  secret: boolean,
+  written: [Value, Value] | null,
+): Value {
+  const { span, target } = builder
+  if (!secret && builder.scheme.additive) {
+    const message = `${builder.scheme.label} has no plaintext files. Load a ciphertext with "secret".`
+    refuse('type', span, message)
+  }
+  const shape = target.loadedShape?.(file, span) ?? [builder.slotCount()]
+  const range = written && hullOf(endsOf(builder, written, []))
+  return builder.add(
+    { kind: 'load', file, range: range && [Number(range.low), Number(range.high)] },
+    [],
+    shape,
+    {
+      holds: secret ? 'ciphertext' : 'plaintext',
+      reading: target.slots?.batching === false ? 'coefficients' : 'slots',
+    },
+  )
+}

@@ -1,0 +1,12 @@
+import { mapParts } from '../kernels/layout.ts'
+import * as intervals from '../math/interval.ts'
+import * as scalars from '../math/scalar.ts'
+import type { Elementwise } from './primitive.ts'
+
+export const negate: Elementwise<'negate'> = {
+  family: 'elementwise',
+  value: (_, x) => scalars.negate(x),
+  range: (_, x) => intervals.negate(x),
+  gain: () => 1,
+  kernel: (_, { builder }, [x]) => mapParts(x, (part) => builder.negate(part)),
+}

@@ -1,0 +1,21 @@
+import { aroundAxis, mapRuns } from '../math/indexing.ts'
+import { add } from '../math/scalar.ts'
+import type { Linear } from './primitive.ts'
+
+export const sum: Linear<'sum'> = {
+  family: 'linear',
+  evaluate: ({ axis }, [{ shape, values }]) =>
+    mapRuns(shape, axis, (run) => Array.from(run, (index) => values[index]).reduce(add)),
+  map({ axis }, [x]) {
+    const { outer, count, inner } = aroundAxis(x.shape, axis)
+    return {
+      height: outer * inner,
+      terms: count,
+      weighted: false,
+      row(result, columns) {
+        const start = Math.floor(result / inner) * count * inner + (result % inner)
+        for (let k = 0; k < count; k++) columns[k] = start + k * inner
+      },
+    }
+  },
+}
