@@ -75,7 +75,7 @@ export function cut(path: string, source: string): RuntimeFile {
   const imports: Import[] = []
   const pieces: Piece[] = []
   let about = ''
-  for (const paragraph of source.trim().split(/\n{2,}(?=\S)/)) {
+  for (const paragraph of source.trim().split(/\n{2,}(?=\S)(?!private:|public:)/)) {
     const comment = grammar.comment.exec(paragraph)?.[0] ?? ''
     const statement = paragraph.slice(comment.length)
     const listed = grammar.imports(statement)

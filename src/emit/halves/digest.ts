@@ -39,7 +39,9 @@ export function sealDigest(plan: Plan): string {
   ])
 }
 
-export function paillierDigest({ keySets, inputs, steps, outputs }: PaillierPlan): string {
+/** `fields` are the names under which values travel. */
+export function paillierDigest(plan: PaillierPlan, fields: string[][] = []): string {
+  const { keySets, inputs, steps, outputs } = plan
   const calls = steps.map((step) => {
     const call = [step.op, step.operands, step.shape, step.digits]
     if (step.op === 'load') return [...call, step.name, step.range]
@@ -49,6 +51,7 @@ export function paillierDigest({ keySets, inputs, steps, outputs }: PaillierPlan
   return digestOf([
     keySets.map(({ modulusBits }) => modulusBits),
     calls,
+    fields,
     outputs.map(({ name, shape, step, clear }) => [name, shape, step, clear]),
   ])
 }
