@@ -4,6 +4,7 @@ import { join } from 'node:path'
 import { buildPyfhel, buildSeal } from './install/builds.ts'
 import { installed } from './install/cache.ts'
 import { command } from './install/command.ts'
+import { systemPackages } from './install/system.ts'
 import { pythonWithWheels } from './install/wheels.ts'
 
 export { command }
@@ -31,6 +32,12 @@ export async function cppSeal(): Promise<CppSeal> {
     compileFlags: ['-std=c++17', `-I${join(prefix, 'include', 'SEAL-4.1')}`],
     linkFlags: [join(prefix, 'lib', 'libseal-4.1.a'), '-lz', '-lzstd', '-pthread'],
   }
+}
+
+/** The compiler's flags for cpp-httplib, which go after the source files. */
+export async function cppHttplib(): Promise<string[]> {
+  await systemPackages('g++', 'pkg-config', 'libcpp-httplib-dev')
+  return (await command('pkg-config', ['--cflags', '--libs', 'cpp-httplib'])).trim().split(/\s+/)
 }
 
 /** A folder whose node_modules has these packages, each given as `name@version`. */

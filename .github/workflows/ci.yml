@@ -25,5 +25,5 @@ jobs:
         with:
           path: ~/.cache/sealpad-peers
           key: peers-${{ runner.os }}-${{ hashFiles('peers/install/**') }}
-      - run: sudo apt-get update && sudo apt-get install --yes libzstd-dev zlib1g-dev libcpp-httplib-dev nlohmann-json3-dev
+      - run: sudo apt-get update && sudo apt-get install --yes libzstd-dev zlib1g-dev libcpp-httplib-dev
       - run: bash .ci/run

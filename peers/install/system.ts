@@ -16,6 +16,7 @@ const IS_PRESENT = {
   cmake: () => succeeds('cmake', ['--version']),
   'pkg-config': () => succeeds('pkg-config', ['--version']),
   'zlib1g-dev': () => hasHeader('zlib.h'),
+  'libcpp-httplib-dev': () => hasHeader('httplib.h'),
   'libzstd-dev': () => hasHeader('zstd.h'),
 } satisfies Record<string, () => Promise<boolean>>
 

@@ -17,8 +17,8 @@ const WHEELS = [
   'toml==0.10.2',
 ]
 
-// Apart from the others, so that a new version of it does not have Pyfhel built again.
-const ZSTANDARD = 'zstandard==0.26.0'
+// Apart from the others, so that a new version of one does not have Pyfhel built again.
+const LATER_WHEELS = ['zstandard==0.26.0', 'fastapi==0.169.1', 'uvicorn==0.58.0', 'mypy==2.5.0']
 
 export const ENVIRONMENT_NAME = `python-${createHash('sha256').update(WHEELS.join()).digest('hex').slice(0, 8)}`
 
@@ -30,9 +30,11 @@ export async function pythonWithWheels(): Promise<string> {
     await pip(join(folder, 'bin', 'python'), ['install', '--no-compile', ...WHEELS])
   })
   const python = join(environment, 'bin', 'python')
-  await installed(`${ZSTANDARD.replace('==', '-')}-for-${ENVIRONMENT_NAME}`, () =>
-    pip(python, ['install', '--no-compile', ZSTANDARD]),
-  )
+  for (const wheel of LATER_WHEELS) {
+    await installed(`${wheel.replace('==', '-')}-for-${ENVIRONMENT_NAME}`, () =>
+      pip(python, ['install', wheel]),
+    )
+  }
   return python
 }
 

@@ -33,11 +33,11 @@ export interface Parcel {
   fullBytes: number
 }
 
-export interface CiphertextParcel extends Parcel {
+interface CiphertextParcel extends Parcel {
   step: number
 }
 
-export interface KeyParcel extends Parcel {
+interface KeyParcel extends Parcel {
   part: SealPart
   keySet: string
 }
@@ -179,7 +179,7 @@ export function sealWire(
   }
 }
 
-export const decimalDigits = (bits: number): number => Math.ceil(bits * Math.log10(2))
+const decimalDigits = (bits: number): number => Math.ceil(bits * Math.log10(2))
 
 /** What surrounds the digits of a ciphertext, as in `{"v":"…","e":-12},`. */
 const NUMBER_FRAME = 16

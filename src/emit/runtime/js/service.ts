@@ -3,6 +3,7 @@ import { createHash, timingSafeEqual } from 'node:crypto'
 import { createServer, type IncomingMessage, type Server, type ServerResponse } from 'node:http'
 import type { AddressInfo } from 'node:net'
 import { arrayBuffer } from 'node:stream/consumers'
+import { finished } from 'node:stream/promises'
 import { Sessions, type Computation, type Turn } from './sessions.ts'
 import { BadMessage, Refusal, type Bytes, type Wire } from './wire.ts'
 
@@ -61,6 +62,11 @@ async function readBody(request: IncomingMessage, limit: number): Promise<Bytes>
   }
 }
 
+/** Closing on unread bytes resets the connection, and the client would miss its refusal. */
+async function discardBody(request: IncomingMessage): Promise<void> {
+  await finished(request.resume(), { signal: AbortSignal.timeout(10_000) }).catch(() => {})
+}
+
 function refusalFor(problem: unknown): Refusal {
   if (problem instanceof Refusal) return problem
   if (problem instanceof BadMessage) return new Refusal(400, problem.message)
@@ -96,6 +102,7 @@ export function serviceOf(wire: Wire, computation: Computation): Server {
     } catch (problem) {
       const { status, message } = refusalFor(problem)
       if (problem instanceof BadMessage) await sessions.recover()
+      if (status > 400 && status <= 405) await discardBody(request)
       if (status === 401) response.setHeader('WWW-Authenticate', 'Bearer')
       // Closing saves reading a body that is too long, or of no known length.
       if (status === 411 || status === 413) response.setHeader('Connection', 'close')

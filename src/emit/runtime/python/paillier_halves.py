@@ -153,7 +153,9 @@ class PaillierSession(BaseSession):
 
         key = phe.PaillierPublicKey(n)
         keys = self.program.keys_class(public_key=key)
-        results, later = self.program.serve(self.tools, keys, stage, received, earlier, self.publics)
+        results, later = self.program.serve(
+            self.tools, keys, stage, received, earlier, self.publics
+        )
         # New randomness hides the public values that went into a result.
         fresh = [[c * key.raw_encrypt(0) % key.nsquare for c in value] for value in results]
         return (

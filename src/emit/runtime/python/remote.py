@@ -25,6 +25,7 @@ class BaseClient:
     """
 
     wire: Wire
+    key_id: str | None
 
     def __init__(
         self,
@@ -159,7 +160,9 @@ def run_client(client_class: type[BaseClient], secret_inputs: dict) -> dict:
     outputs = client.run(secret_inputs)
     if key_file:
         # Only its owner can read a temporary file.
-        with tempfile.NamedTemporaryFile(suffix=".keys", dir=key_file.parent, delete=False) as draft:
+        with tempfile.NamedTemporaryFile(
+            suffix=".keys", dir=key_file.parent, delete=False
+        ) as draft:
             draft.write(client.save_keys())
         os.replace(draft.name, key_file)
     return outputs

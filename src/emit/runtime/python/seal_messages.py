@@ -90,7 +90,9 @@ class ObjectWalker:
         self.at += count
 
 
-def recast_objects(parts: list[SealPart], message: bytes, minor: int, new_minor: int) -> list[bytes]:
+def recast_objects(
+    parts: list[SealPart], message: bytes, minor: int, new_minor: int
+) -> list[bytes]:
     """Cuts a message of SEAL 4.minor into its objects, each checked and marked as 4.new_minor."""
     walker = ObjectWalker(message, minor, new_minor)
     objects = []

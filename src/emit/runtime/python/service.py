@@ -60,6 +60,14 @@ async def admitted_body(request: Request, limit: int) -> bytes:
         raise Refusal(400, "The body did not arrive whole") from None
 
 
+async def discard_body(request: Request) -> None:
+    """Closing on unread bytes resets the connection, and the client would miss its refusal."""
+    with contextlib.suppress(TimeoutError, ClientDisconnect):
+        async with asyncio.timeout(10):
+            async for _ in request.stream():
+                pass
+
+
 def refusal_for(problem: Exception) -> Response:
     if isinstance(problem, Refusal):
         challenge = {"WWW-Authenticate": "Bearer"} if problem.status == 401 else None
@@ -103,6 +111,8 @@ def app_of(wire: Wire, open_session: Callable[[bytes], BaseSession]) -> FastAPI:
             response = Response(status_code=204) if is_preflight else await route(request)
         except Exception as problem:  # noqa: BLE001 (each gets its status, and a line in the log)
             response = refusal_for(problem)
+        if 400 < response.status_code <= 405:
+            await discard_body(request)
         response.headers.update(headers)
         log_request(request, response, time.monotonic() - started)
         return response
@@ -136,6 +146,8 @@ def app_of(wire: Wire, open_session: Callable[[bytes], BaseSession]) -> FastAPI:
 class ImpatientProtocol(H11Protocol):
     """Uvicorn waits for a header for ever. This drops a peer that takes more than 10 seconds."""
 
+    idle_timer: asyncio.TimerHandle | None = None
+
     def connection_made(self, transport: asyncio.Transport) -> None:  # type: ignore[override]
         super().connection_made(transport)
         self.await_request()
@@ -145,9 +157,9 @@ class ImpatientProtocol(H11Protocol):
         super().on_response_complete()
 
     def await_request(self) -> None:
-        if hasattr(self, "deadline"):
-            self.deadline.cancel()
-        self.deadline: asyncio.TimerHandle = self.loop.call_later(10, self.drop_if_idle)
+        if self.idle_timer:
+            self.idle_timer.cancel()
+        self.idle_timer = self.loop.call_later(10, self.drop_if_idle)
 
     def drop_if_idle(self) -> None:
         if self.cycle is None or self.cycle.response_complete:
