@@ -3,10 +3,10 @@ import { error, type Diagnostic } from '../model/diagnostic.ts'
 import { formatBytes, plural } from '../model/figures.ts'
 import type { KeyKind } from '../model/keys.ts'
 import { LIMITS } from '../model/limits.ts'
+import { multiplies, traitsOf } from '../model/operations.ts'
 import { primesAtLevel, type SealParameters } from '../model/parameters.ts'
 import type { Plan, State, Step } from '../model/plan.ts'
 import type { Settings } from '../model/settings.ts'
-import { keyOf } from './key-checks.ts'
 
 // What SEAL writes before the numbers of each kind of object.
 const CIPHERTEXT_HEADER = 113
@@ -91,13 +91,14 @@ const TRANSFORM_MS = 3e-5
 
 /** A call's time in transforms, for `primes` primes on its level. */
 function transformsOf(step: Step, primes: number, isBfv: boolean): number {
-  const key = keyOf(step)
+  const traits = traitsOf(step.op)
+  const { key, effect, withPlain, encrypts } = traits
   const product = (isBfv ? 30 : 2) * primes
   const keySwitch = 1.5 * (primes + 1) * (primes + 2)
-  if (step.op === 'exponentiate') return 2 * Math.log2(step.integer!) * (product + keySwitch)
+  if (effect === 'power' && step.integer) return 2 * Math.log2(step.integer) * (product + keySwitch)
   if (key === 'relinKeys' || key === 'galoisKeys') return keySwitch
-  if (step.op === 'multiply' || step.op === 'square') return product
-  return step.op.startsWith('encrypt') ? 10 * primes : 2 * primes
+  if (multiplies(traits) && !withPlain) return product
+  return encrypts ? 10 * primes : 2 * primes
 }
 
 /** A rough time for a traced run from nothing, good to a factor of two or three. */

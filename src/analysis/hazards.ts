@@ -1,5 +1,6 @@
 import { ancestry } from '../model/circuit.ts'
 import { error, warning, type Code, type Diagnostic } from '../model/diagnostic.ts'
+import { traitsOf } from '../model/operations.ts'
 import type { Plan, State, Step } from '../model/plan.ts'
 import { keyOf } from './key-checks.ts'
 import { asSentence, labelOf } from './labels.ts'
@@ -30,7 +31,7 @@ export function hazards(plan: Plan, states: readonly (State | null)[]): Map<numb
 
 /** The operands whose values go into a step's result; a `like` only lends its level. */
 export function valueOperands({ op, operands }: Pick<Step, 'op' | 'operands'>): number[] {
-  return op.endsWith('To') ? operands.slice(0, 1) : operands
+  return traitsOf(op).followsLevel ? operands.slice(0, 1) : operands
 }
 
 /** The steps whose values go into these, or into any output. */
@@ -58,8 +59,8 @@ function hazardOf(
   if (foreign !== undefined) {
     const opening = `${labelOf(plan, foreign)} is encrypted under key set ${plan.steps[foreign].keySet}`
     const idle =
-      step.integer === (op === 'exponentiate' ? 1 : 0) ||
-      (op === 'relinearize' && states[foreign]!.size === 2)
+      step.integer === (traitsOf(op).effect === 'power' ? 1 : 0) ||
+      (keyOf(step) === 'relinKeys' && step.integer === undefined && states[foreign]?.size === 2)
     if (keyOf(step))
       return idle
         ? null
@@ -73,9 +74,9 @@ function hazardOf(
     ]
   }
   if (
-    op.startsWith('modReduce') &&
+    traitsOf(op).descent === 'reduce' &&
     plan.parameters.scheme === 'bfv' &&
-    states[index]!.level !== states[step.operands[0]]!.level
+    states[index]?.level !== states[step.operands[0]]?.level
   ) {
     return [
       'noise-exhausted',

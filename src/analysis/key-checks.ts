@@ -1,16 +1,15 @@
 import { galoisAction, galoisElement, signedPowersOfTwo } from '../math/galois.ts'
 import type { Code } from '../model/diagnostic.ts'
 import { KEY_LABELS, MAIN_KEY_SET, type KeyKind, type KeySet } from '../model/keys.ts'
-import { OPERATIONS, type Motion, type Operation } from '../model/operations.ts'
+import { traitsOf, type Motion } from '../model/operations.ts'
 import { hasSpecialPrime } from '../model/parameters.ts'
 import type { Plan, Step } from '../model/plan.ts'
 
 export function keyOf({ op }: Pick<Step, 'op'>): KeyKind | undefined {
-  return op === 'load' ? undefined : (OPERATIONS[op] as Operation).key
+  return traitsOf(op).key
 }
 
-const motionOf = (op: Step['op']): Motion | undefined =>
-  op === 'load' ? undefined : OPERATIONS[op].motion
+const motionOf = (op: Step['op']): Motion | undefined => traitsOf(op).motion
 
 export function keySetOf(plan: Pick<Plan, 'keySets'>, name: string): KeySet {
   return plan.keySets.find((set) => set.name === name)!
@@ -105,7 +104,7 @@ export function keyProblem(plan: Plan, step: Step): [Code, string] | null {
     galoisSteps.length > 0 ? `keys for [${galoisSteps.join(', ')}] only` : 'no Galois keys'
   const parts = signedPowersOfTwo(wanted)
   const composed =
-    op !== 'applyGalois' && parts.length > 1
+    motionOf(op) !== 'element' && parts.length > 1
       ? ` SEAL could also compose it from [${parts.join(', ')}].`
       : ''
   return [

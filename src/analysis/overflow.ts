@@ -48,7 +48,7 @@ export function overflows(
   const firsts = [...wrapped].filter((index) => wrappedOperands[index].operands.length === 0)
   const diagnostics = firsts.map((index) => {
     const { name = 'This', span } = nodes[index]
-    const message = `${name} ${reaches(truth.extremes[index]!)}, but ${holds(plainModulus)}. SEAL wraps around without a word${harmful.has(index) ? '' : '; here no output is harmed'}.`
+    const message = `${name} ${reaches(truth.extremes[index]!)}, but ${holds(plainModulus)}. SEAL wraps around without a word${harmful.has(index) ? '' : '; only a later sum or product that comes back into range is right again'}.`
     return (harmful.has(index) ? error : warning)('overflow', span, message)
   })
   // Ranges are kept for whole values, so after a raw rotation they are too wide to warn by.

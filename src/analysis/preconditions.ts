@@ -1,5 +1,5 @@
 import { refuse, type Code, type Span } from '../model/diagnostic.ts'
-import { formatScale } from '../model/figures.ts'
+import { formatScale, plural } from '../model/figures.ts'
 import * as parameters from '../model/parameters.ts'
 import type { Plan, State, Step } from '../model/plan.ts'
 import { asSentence, labelOf } from './labels.ts'
@@ -106,7 +106,7 @@ export class Check {
       const { length } = this.parameters.primes
       this.fail(
         'chain-exhausted',
-        `${this.name(0)} is already on level 0, so ${this.call.op} has nowhere to go. With ${length} primes the chain allows ${this.top} such steps.`,
+        `${this.name(0)} is already on level 0, so ${this.call.op} has nowhere to go. With ${plural(length, 'prime')} the chain allows ${plural(this.top, 'such step')}.`,
       )
     }
     if (this.b.level === null)

@@ -1,5 +1,6 @@
 import { reduce } from '../math/modular.ts'
 import { isZero, type Scalar } from '../math/scalar.ts'
+import { traitsOf } from '../model/operations.ts'
 import type { Plan } from '../model/plan.ts'
 
 const FIELD = 2 ** 47 - 115
@@ -24,14 +25,14 @@ export function transparentSteps({ steps, parameters }: Plan): Set<number> {
   const found = new Set<number>()
   steps.forEach(({ op, operands, integer, result, data }, index) => {
     const [a, b] = operands.map((operand) => parts[operand])
+    const { effect, withPlain, encrypts } = traitsOf(op)
     let part: number
-    if (op === 'encode') part = data?.values.every(vanishes) ? 0 : numberFor(`#${index}`)
-    else if (op === 'add') part = (a + b) % FIELD
-    else if (op === 'sub') part = (a + FIELD - b) % FIELD
-    else if (op === 'negate') part = (FIELD - a) % FIELD
-    else if (op === 'addPlain' || op === 'subPlain') part = a
-    else if (op === 'multiplyPlain' && b === 0) part = 0
-    else if (op === 'load' || op.startsWith('encrypt')) part = numberFor(`#${index}`)
+    if (data) part = data.values.every(vanishes) && !data.blind ? 0 : numberFor(`#${index}`)
+    else if (encrypts || operands.length === 0) part = numberFor(`#${index}`)
+    else if (effect === 'add') part = withPlain ? a : (a + b) % FIELD
+    else if (effect === 'subtract') part = withPlain ? a : (a + FIELD - b) % FIELD
+    else if (effect === 'negate') part = (FIELD - a) % FIELD
+    else if (effect === 'multiply' && withPlain && b === 0) part = 0
     else part = numberFor(`${op} ${a} ${b} ${integer} ${steps[index].keySet}`)
     parts.push(part)
     if (part === 0 && result === 'ciphertext') found.add(index)

@@ -1,7 +1,7 @@
 import { largestMagnitude } from '../math/scalar.ts'
 import { attempt, Refusal, type Diagnostic } from '../model/diagnostic.ts'
 import { formatScale } from '../model/figures.ts'
-import type { Op } from '../model/operations.ts'
+import { traitsOf, type Op } from '../model/operations.ts'
 import * as parameters from '../model/parameters.ts'
 import type { Output, Plan, State, Step } from '../model/plan.ts'
 import { keyProblem } from './key-checks.ts'
@@ -51,10 +51,9 @@ export function verify(plan: Plan): Verification {
 
 export function transparentMessage(plan: Plan, { op, operands }: Step): string {
   const [a, b = a] = operands.map((operand) => labelOf(plan, operand))
-  const cause =
-    op === 'multiplyPlain'
-      ? `${a} is multiplied by zero${plan.parameters.scheme === 'ckks' ? ', or by values that round to zero at this scale' : ''}`
-      : `the random parts of ${a} and ${b} cancel`
+  const cause = traitsOf(op).withPlain
+    ? `${a} is multiplied by zero${plan.parameters.scheme === 'ckks' ? ', or by values that round to zero at this scale' : ''}`
+    : `the random parts of ${a} and ${b} cancel`
   return `The result would be a ciphertext that anyone can read, because ${cause}. SEAL refuses to make one.`
 }
 

@@ -5,6 +5,7 @@ import { nttPrimes } from '../math/primes.ts'
 import { formatScalar } from '../math/scalar.ts'
 import { isRaw } from '../model/circuit.ts'
 import { attempt, Refusal, refuse, type Diagnostic } from '../model/diagnostic.ts'
+import { plural } from '../model/figures.ts'
 import type { FileReader } from '../model/files.ts'
 import {
   DEGREES,
@@ -198,12 +199,12 @@ class Search {
         reached > 0
           ? `Write "precision ${reached} bits", or declare narrower ranges.`
           : 'Declare narrower ranges, or compute in stages and decrypt in between.'
-      const message = `With the primes that ${secure} at ${room} this can be promised ${reached > 0 ? `${reached} bits` : 'no precision'}, not ${prepared.precision.bits}. ${way}`
+      const message = `With the primes that ${secure} at ${room} the result could be ${reached > 0 ? `right to only ${plural(reached, 'bit')}` : 'all noise'}, and the program asks for ${plural(prepared.precision.bits, 'bit')} of precision. ${way}`
       refuse('too-deep', nearest.precision.span, message)
     }
     const { largest } = largestValue(prepared)
     const size = largest > 2 ** 16 ? ` on values up to ${formatScalar(largest, 2)}` : ''
-    const message = `The program has ${deepest.depth} products in a row${size}, and the primes that ${secure} at ${room} run out here. SEAL cannot refresh a ciphertext: use fewer products in a row, narrower ranges${settings.scheme === 'ckks' ? ' or less precision' : ''}, or decrypt in between.`
+    const message = `The program has ${plural(deepest.depth, 'product')} in a row${size}, and the primes that ${secure} at ${room} run out here. SEAL cannot refresh a ciphertext: use fewer products in a row, narrower ranges${settings.scheme === 'ckks' ? ' or less precision' : ''}, or decrypt in between.`
     return refuse('too-deep', refusal?.span ?? nearest?.capacity.span ?? deepest.span, message)
   }
 }

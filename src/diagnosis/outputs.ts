@@ -11,7 +11,7 @@ import type { Content } from '../analysis/slot-arithmetic.ts'
 import type { Planned } from '../compiler/compile.ts'
 import { isShownSigned } from '../compiler/outputs.ts'
 import { centre, reduce } from '../math/modular.ts'
-import { equals, largestMagnitude, type Scalar } from '../math/scalar.ts'
+import { equals, formatScalar, largestMagnitude, type Scalar } from '../math/scalar.ts'
 import { ancestry } from '../model/circuit.ts'
 import type { Output } from '../model/plan.ts'
 import type { Execution } from '../runtime/execution.ts'
@@ -114,4 +114,11 @@ function whyUnchecked(
   if (fromFile)
     return 'An input came from a file, so there is nothing to say what the result should be.'
   return 'The product of two such dense polynomials is too costly to work out in the clear.'
+}
+
+export function describeMiss({ name, values, expected }: OutputResult, miss: Miss): string {
+  const { position, error, allowed } = miss
+  const subject = values?.length === 1 ? name : `Value ${position + 1} of ${name}`
+  const meant = expected ? ` should be ${formatScalar(expected[position], 4)}, and` : ''
+  return `${subject}${meant} is off by ${formatScalar(error, 3)}, where ${formatScalar(allowed, 3)} would be allowed.`
 }

@@ -15,9 +15,9 @@ interface Sized {
   adds: boolean
 }
 
-const isAdditive = (effect: Effect): boolean => effect === 'add' || effect === 'subtract'
+export const isAdditive = (effect: Effect): boolean => effect === 'add' || effect === 'subtract'
 
-function sizesOf(values: readonly Sized[]): number[] {
+export function sizesOf(values: readonly Sized[]): number[] {
   const sizes: number[] = []
   const isZero: boolean[] = []
   for (const { operands, largest, adds } of values) {

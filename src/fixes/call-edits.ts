@@ -2,6 +2,8 @@ import { valueAncestry } from '../analysis/hazards.ts'
 import type { Planned } from '../compiler/compile.ts'
 import { galoisAction, shortestStep } from '../math/galois.ts'
 import type { Code, Fix } from '../model/diagnostic.ts'
+import { multiplies, traitsOf, type Traits } from '../model/operations.ts'
+import type { Step } from '../model/plan.ts'
 import { lengthOf } from '../model/values.ts'
 import { CallSite } from './call-site.ts'
 
@@ -12,6 +14,18 @@ type Edits = (site: CallSite, compiled: Planned, index: number) => Fix[]
 const isRaised = (site: CallSite, position: number, { plan }: Planned): boolean =>
   plan.steps[site.step.operands[position]].result === 'ciphertext' &&
   Math.log2(site.state(position).scale) > 1.5 * (plan.parameters.scaleBits ?? Infinity)
+
+const changesForm = ({ descent, transforms }: Traits): boolean =>
+  descent === 'switch' || transforms === true
+
+/** A product that adds polynomials: of ciphertexts, and with no relinearization of its own. */
+const growsInSize = (traits: Traits): boolean =>
+  multiplies(traits) && !traits.withPlain && !traits.key
+
+function relinearizes({ op }: Step): boolean {
+  const { key, effect } = traitsOf(op)
+  return key === 'relinKeys' && effect === 'none'
+}
 
 const inPlace = (names: string[], position: number, text: string): string[] =>
   names.with(position, text)
@@ -30,11 +44,12 @@ const rescales: Edits = (site, compiled) => {
 
 /** A plaintext that was encoded ahead is dropped for its data, which the call then encodes to fit. */
 const encodeHere: Edits = (site, compiled) => {
-  if (!site.step.op.endsWith('Plain')) return []
+  if (!site.traits.withPlain) return []
   const { steps } = compiled.plan
   let source = site.step.operands[1]
-  while (/^(modSwitch|toNtt)/.test(steps[source].op)) source = steps[source].operands[0]
-  const encoding = steps[source].op === 'encode' ? CallSite.of(compiled, source) : null
+  while (changesForm(traitsOf(steps[source].op))) source = steps[source].operands[0]
+  const encoding =
+    steps[source].scale !== undefined || steps[source].data ? CallSite.of(compiled, source) : null
   const title = `Let ${site.step.op} encode the data to fit`
   return [
     ...(encoding ? [site.fix(title, site.replace(encoding.text(0), 1))] : []),
@@ -43,9 +58,9 @@ const encodeHere: Edits = (site, compiled) => {
 }
 
 const levelMismatch: Edits = (site, compiled, index) => {
-  if (site.step.op.endsWith('To'))
+  if (site.traits.followsLevel)
     return [site.fix(`Leave ${site.label(0)} on its level`, site.replace(site.text(0)))]
-  const high = site.state(0).level! > site.state(1).level! ? 0 : 1
+  const high = (site.state(0).level ?? 0) > (site.state(1).level ?? 0) ? 0 : 1
   const down = site.withNames(
     `Switch ${site.label(high)} down to level ${site.state(1 - high).level}`,
     (names) => inPlace(names, high, `modSwitchTo(${names[high]}, ${names[1 - high]})`),
@@ -57,7 +72,7 @@ const levelMismatch: Edits = (site, compiled, index) => {
 }
 
 const scaleMismatch: Edits = (site, compiled, index) => {
-  if (site.step.op.endsWith('Plain')) return encodeHere(site, compiled, index)
+  if (site.traits.withPlain) return encodeHere(site, compiled, index)
   const large = site.state(0).scale > site.state(1).scale ? 0 : 1
   const small = 1 - large
   const overwrite = (position: number): Fix =>
@@ -104,12 +119,11 @@ const notRelinearized: Edits = (site, compiled, index) => {
   const places = new Map<number, [CallSite, number]>()
   for (const product of products) {
     const at = CallSite.of(compiled, product)
-    if (!at || (product !== index && !/^(multiply|square)$/.test(at.step.op))) continue
+    if (!at || (product !== index && !growsInSize(at.traits))) continue
     at.step.operands.forEach((operand, position) => {
-      const size = states[operand]!.size
-      const feedsProduct =
-        /^(multiply|square)$/.test(at.step.op) && plan.steps[operand].op !== 'relinearize'
-      if (size === 3 || (size > 3 && (feedsProduct || at.step.op !== 'relinearize'))) {
+      const size = at.state(position).size
+      const feedsProduct = growsInSize(at.traits) && !relinearizes(plan.steps[operand])
+      if (size === 3 || (size > 3 && (feedsProduct || !relinearizes(at.step)))) {
         places.set(at.call.operands[position].span.start, [at, position])
       }
     })
@@ -128,7 +142,7 @@ const nttForm: Edits = (site, compiled, index) => {
   const { op, operands } = site.step
   const usual = compiled.plan.parameters.scheme !== 'bfv'
   const dropped = site.fix(`Leave out ${op}`, site.replace(site.text(0)))
-  if (op === 'toNtt' || op === 'fromNtt') return [dropped]
+  if (site.traits.transforms) return [dropped]
   const isCipher = (position: number): boolean =>
     compiled.plan.steps[operands[position]].result === 'ciphertext'
   const odd = [...operands.keys()].filter(
@@ -142,7 +156,7 @@ const nttForm: Edits = (site, compiled, index) => {
   return [
     ...(odd.length > 0 ? [transformed] : []),
     ...encodeHere(site, compiled, index),
-    ...(op.startsWith('modSwitch') || op.endsWith('To') ? [dropped] : []),
+    ...(site.traits.descent === 'switch' || site.traits.followsLevel ? [dropped] : []),
     ...earlierTransforms(compiled, index),
   ]
 }
@@ -151,7 +165,8 @@ const nttForm: Edits = (site, compiled, index) => {
 export function earlierTransforms(compiled: Planned, index: number): Fix[] {
   return [...valueAncestry(compiled.plan, [index])].flatMap((source) => {
     const { op, result, span } = compiled.plan.steps[source]
-    const site = op === 'toNtt' && result === 'plaintext' ? CallSite.of(compiled, source) : null
+    const site =
+      traitsOf(op).transforms && result === 'plaintext' ? CallSite.of(compiled, source) : null
     return site
       ? [site.fix(`Leave out toNtt on line ${span.line}`, site.replace(site.text(0)))]
       : []
@@ -159,7 +174,8 @@ export function earlierTransforms(compiled: Planned, index: number): Fix[] {
 }
 
 const transparent: Edits = (site, { plan, prepared }) => {
-  const { op, origin } = site.step
+  const { origin } = site.step
+  const { effect, withPlain } = site.traits
   const isCkks = plan.parameters.scheme === 'ckks'
   const zeroLike = (name: string, data: string): string => {
     const level = isCkks
@@ -168,7 +184,7 @@ const transparent: Edits = (site, { plan, prepared }) => {
     if (site.state(0).ntt === (plan.parameters.scheme !== 'bfv')) return level
     return `${site.state(0).ntt ? 'toNtt' : 'fromNtt'}(${level})`
   }
-  if (op === 'add' || op === 'sub') {
+  if (!withPlain && (effect === 'add' || effect === 'subtract')) {
     return [
       site.withNames('Add a fresh encryption of zero first', (names) =>
         inPlace(names, 0, `add(${names[0]}, ${zeroLike(names[0], '0')})`),
@@ -176,7 +192,7 @@ const transparent: Edits = (site, { plan, prepared }) => {
     ]
   }
   const node = prepared.circuit.nodes.find((it) => it.kind === 'raw' && it.origin === origin)
-  if (op !== 'multiplyPlain' || !node) return []
+  if (!withPlain || effect !== 'multiply' || !node) return []
   const [rows, columns] = node.shape
   const row = `fill(0, ${columns ?? lengthOf(node.shape)})`
   const vector = node.reading === 'coefficients' ? `coefficients(${row})` : row
@@ -196,13 +212,15 @@ const transparent: Edits = (site, { plan, prepared }) => {
 }
 
 const rotations: Edits = (site, { plan }) => {
-  const { op, integer } = site.step
+  const { integer } = site.step
+  const { motion } = site.traits
+  if (integer === undefined) return []
   const { degree, scheme } = plan.parameters
-  if (op.startsWith('rotate') && integer !== undefined && Math.abs(integer) >= degree / 2) {
+  if (motion === 'left' && Math.abs(integer) >= degree / 2) {
     const step = shortestStep(integer, degree)
     return [site.fix(`Rotate by ${step}, which is the same`, site.replace(String(step), 1))]
   }
-  const action = op === 'applyGalois' ? galoisAction(integer!, degree) : null
+  const action = motion === 'element' ? galoisAction(integer, degree) : null
   if (!action) return []
   const [rotate, flip] =
     scheme === 'ckks' ? ['rotateVector', 'complexConjugate'] : ['rotateRows', 'rotateColumns']
@@ -216,8 +234,8 @@ const rotations: Edits = (site, { plan }) => {
 }
 
 const switchInsteadOfReduce: Edits = (site) => {
-  const other = site.step.op.replace('modReduce', 'modSwitch')
-  return other === site.step.op ? [] : [site.fix(`Use ${other}`, site.rename(other))]
+  const other = site.traits.followsLevel ? 'modSwitchTo' : 'modSwitchToNext'
+  return site.traits.descent !== 'reduce' ? [] : [site.fix(`Use ${other}`, site.rename(other))]
 }
 
 export const CALL_EDITS: Partial<Record<Code, Edits>> = {
@@ -232,15 +250,26 @@ export const CALL_EDITS: Partial<Record<Code, Edits>> = {
   'noise-exhausted': switchInsteadOfReduce,
 }
 
-/** Undoes each setScale that shifts the values on the way to a step, and each rescale of no product. */
+function encodeAtUsualScale(site: CallSite): Fix[] {
+  if (site.call.operands.length + site.call.options.length < 2) return []
+  const title = `Encode ${site.label(0)} at the program's scale`
+  return [site.fix(title, site.replace(`${site.step.op}(${site.text(0)})`))]
+}
+
+/**
+ * On the way to a step, undoes each setScale that shifts the values, each rescale of no product and
+ * each encoding at a scale of its own.
+ */
 export function scaleMistakes(compiled: Planned, index: number): Fix[] {
   return [...valueAncestry(compiled.plan, [index])].flatMap((source) => {
     const { op, scale } = compiled.plan.steps[source]
-    const site = /^(setScale|rescale)/.test(op) ? CallSite.of(compiled, source) : null
+    const { setsScale, descent } = traitsOf(op)
+    const site = setsScale || descent === 'rescale' || scale ? CallSite.of(compiled, source) : null
     if (!site) return []
+    if (!setsScale && scale) return encodeAtUsualScale(site)
     const dropped = site.fix(`Leave out ${op}`, site.replace(site.text(0)))
-    if (op !== 'setScale') return isRaised(site, 0, compiled) ? [] : [dropped]
-    const shift = Math.abs(Math.log2(site.state(0).scale / scale!))
+    if (!scale) return isRaised(site, 0, compiled) ? [] : [dropped]
+    const shift = Math.abs(Math.log2(site.state(0).scale / scale))
     const rescaled = site.fix(
       'Rescale instead of setScale',
       site.replace(`rescaleToNext(${site.text(0)})`),

@@ -7,6 +7,7 @@ import {
   type ExpressionOf,
 } from '../language/syntax.ts'
 import type { Fix } from '../model/diagnostic.ts'
+import { traitsOf, type Traits } from '../model/operations.ts'
 import type { State, Step } from '../model/plan.ts'
 
 /** Insertions around an expression, which can nest inside other such insertions. */
@@ -20,6 +21,7 @@ function wrap({ span }: Expression, before: string, after = ')'): TextEdit[] {
 /** A raw call in the program text, with the means to edit it. */
 export class CallSite {
   readonly step: Step
+  readonly traits: Traits
   readonly call: ExpressionOf<'call'>
   private readonly compiled: Planned
 
@@ -38,11 +40,13 @@ export class CallSite {
   private constructor(compiled: Planned, step: Step, call: ExpressionOf<'call'>) {
     this.compiled = compiled
     this.step = step
+    this.traits = traitsOf(step.op)
     this.call = call
   }
 
   state(position: number): State {
-    return this.compiled.states[this.step.operands[position]]!
+    const operand = this.step.operands[position]
+    return this.compiled.states[operand] ?? this.compiled.schedule.values[operand]
   }
 
   text(position: number): string {

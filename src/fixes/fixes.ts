@@ -1,4 +1,5 @@
 import { compile, type Compiled } from '../compiler/compile.ts'
+import { roundsToZero } from '../diagnosis/causes.ts'
 import { isError, type Diagnostic, type Fix } from '../model/diagnostic.ts'
 import type { FileReader } from '../model/files.ts'
 import { CALL_EDITS, scaleMistakes } from './call-edits.ts'
@@ -63,11 +64,19 @@ class Fixer {
     this.reader = reader
   }
 
-  private refit(compiled: Compiled, { code }: Diagnostic): ReturnType<typeof fitParameters> | null {
+  private refit(
+    compiled: Compiled,
+    { code, step }: Diagnostic,
+  ): ReturnType<typeof fitParameters> | null {
     const tooLong =
       code === 'out-of-range' &&
-      compiled.plan?.steps.some(({ op }, i) => op === 'encode' && !compiled.states[i])
-    if (!PARAMETER_CODES.includes(code) && !tooLong) return null
+      compiled.plan?.steps.some(({ data }, i) => data && !compiled.states[i])
+    const vanishes =
+      code === 'transparent' &&
+      compiled.plan &&
+      step !== undefined &&
+      roundsToZero(compiled.plan, compiled.plan.steps[step])
+    if (!PARAMETER_CODES.includes(code) && !tooLong && !vanishes) return null
     if (!this.refits.has(compiled))
       this.refits.set(
         compiled,
@@ -113,6 +122,7 @@ class Fixer {
     const overwrites = [
       'precision-lost',
       'overflow',
+      'transparent',
       'scale-out-of-bounds',
       'chain-exhausted',
     ].includes(code)

@@ -1,9 +1,10 @@
 import { galoisStepOf, keyOf, keySetOf } from '../analysis/key-checks.ts'
 import type { Compiled, Planned } from '../compiler/compile.ts'
-import { applyEdits, insertLine, setSetting, wholeLines } from '../language/edits.ts'
-import { allStatements, type SettingName } from '../language/syntax.ts'
-import type { Diagnostic, Fix } from '../model/diagnostic.ts'
+import { applyEdits, insertLine, setSetting, textOf, wholeLines } from '../language/edits.ts'
+import { allExpressions, allStatements, type SettingName } from '../language/syntax.ts'
+import type { Diagnostic, Fix, Span } from '../model/diagnostic.ts'
 import { KEY_LABELS } from '../model/keys.ts'
+import { isOp, OPERATIONS, type Operation } from '../model/operations.ts'
 import { earlierTransforms } from './call-edits.ts'
 
 // Edits of settings and whole lines that might mend a diagnostic.
@@ -45,12 +46,46 @@ export function lineEdits(compiled: Compiled, diagnostic: Diagnostic): Fix[] {
   if (code === 'invalid-parameters' && settings?.scheme === 'ckks' && settings.plain) {
     return [{ title: 'Remove the plain modulus', program: setSetting(program.text, 'plain', null) }]
   }
+  if (
+    diagnostic.step === undefined &&
+    ['invalid-parameters', 'out-of-range', 'scale-out-of-bounds', 'syntax', 'type'].includes(code)
+  )
+    return [...unreadableSize(compiled, span), ...unreadableScale(compiled, span)]
   if (!compiled.plan) return []
   if (code === 'missing-key') return missingKey(compiled, diagnostic)
   if (code === 'wrong-key') return wrongKey(compiled, diagnostic)
   return code === 'ntt-form' && diagnostic.step === undefined
     ? outputForm(compiled, diagnostic)
     : []
+}
+
+const holds = (outer: Span, inner: Span): boolean =>
+  outer.start <= inner.start && inner.end <= outer.end
+
+/** A size that cannot even be read is left to the compiler. */
+function unreadableSize({ program, settings }: Compiled, span: Span): Fix[] {
+  const line = program.statements.find((statement) => holds(statement.span, span))
+  if (settings || line?.kind !== 'setting' || !SIZES.includes(line.name)) return []
+  const title = `Leave the ${line.name} setting to be chosen`
+  return [
+    {
+      title,
+      program: applyEdits(program.text, [{ ...wholeLines(program.text, line.span), text: '' }]),
+    },
+  ]
+}
+
+/** A raw call with a scale of its own that is none falls back on the program's, if it can. */
+function unreadableScale({ program }: Compiled, span: Span): Fix[] {
+  return allExpressions(program.statements).flatMap((call) => {
+    if (call.kind !== 'call' || !holds(call.span, span) || !isOp(call.callee.text)) return []
+    const { operands }: Operation = OPERATIONS[call.callee.text]
+    const takesScale = operands.some(({ kind, optional }) => kind === 'scaleBits' && optional)
+    if (!takesScale || call.operands.length === 0) return []
+    const text = `${call.callee.text}(${textOf(program.text, call.operands[0].span)})`
+    const title = "Encode at the program's scale"
+    return [{ title, program: applyEdits(program.text, [{ ...call.span, text }]) }]
+  })
 }
 
 function missingKey({ plan, program, settings }: Planned, { step: index }: Diagnostic): Fix[] {

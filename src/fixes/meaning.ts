@@ -1,10 +1,9 @@
 import type { Compiled } from '../compiler/compile.ts'
-import { distance, equals, magnitude, type Scalar } from '../math/scalar.ts'
+import { distance, equals, largestMagnitude, type Scalar } from '../math/scalar.ts'
 
-const close = (a: Scalar, b: Scalar): boolean =>
-  typeof a === 'bigint' && typeof b === 'bigint'
-    ? equals(a, b)
-    : !(distance(a, b) > 1e-9 * Math.max(1, magnitude(a)))
+/** `size` is the largest magnitude of the output, however small that is. */
+const close = (a: Scalar, b: Scalar, size: number): boolean =>
+  typeof a === 'bigint' && typeof b === 'bigint' ? equals(a, b) : !(distance(a, b) > 1e-9 * size)
 
 function meantOutputs(compiled: Compiled): Map<string, Scalar[]> {
   if (!compiled.plan) return new Map()
@@ -32,8 +31,9 @@ export function computesTheSame(before: Compiled, after: Compiled): boolean {
       before.plan?.parameters.degree !== after.plan?.parameters.degree &&
       others.length > values.length
     if (!resized && others.length !== values.length) return false
+    const size = largestMagnitude(values) || 1
     return values
       .slice(0, resized ? longestInput : undefined)
-      .every((value, i) => close(value, others[i]))
+      .every((value, i) => close(value, others[i], size))
   })
 }

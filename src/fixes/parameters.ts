@@ -1,5 +1,6 @@
 import { compile, type Compiled, type Planned } from '../compiler/compile.ts'
 import { holds } from '../compiler/trial.ts'
+import { sizesOfNodes } from '../diagnosis/sizes.ts'
 import { findSetting, setSetting } from '../language/edits.ts'
 import type { SettingName } from '../language/syntax.ts'
 import { bitLength } from '../math/modular.ts'
@@ -72,6 +73,18 @@ const UNSIZED: [SettingName, string | null][] = [
 
 // With fewer bits than this, a result is near to being wrong by any standard.
 const LEAST_USEFUL_BITS = 6
+const SPARE_BITS = 4
+
+/** The bits after the point that leave that many to the smallest output of this data. */
+function usefulBits(compiled: Compiled): number {
+  if (!compiled.plan) return LEAST_USEFUL_BITS
+  const { circuit } = compiled.prepared
+  const sizes = sizesOfNodes(circuit, compiled.truth)
+  const smallest = Math.min(1, ...circuit.outputs.map(({ node }) => sizes[node]))
+  return LEAST_USEFUL_BITS + Math.ceil(-Math.log2(smallest))
+}
+
+const LARGEST_DEGREE = Math.max(...DEGREES)
 
 const rewrite = (text: string, lines: [SettingName, string | null][]): string =>
   lines.reduce((edited, [name, value]) => setSetting(edited, name, value), text)
@@ -147,13 +160,18 @@ class Refit {
     const { settings, prepared } = original
     // Aim for the full precision even where written parameters make it only a figure to report.
     const aiming = settings?.scheme === 'ckks' && settings.precisionBits === null && prepared
+    const useful = usefulBits(this.meant)
     const text = aiming
-      ? setSetting(opened, 'precision', `${prepared.precision.bits} bits`)
+      ? setSetting(
+          opened,
+          'precision',
+          `${Math.max(prepared.precision.bits, useful + SPARE_BITS)} bits`,
+        )
       : opened
     // Raw rotations run over all the slots, so they must keep theirs.
     const rotates = prepared?.circuit.dependsOnDegree ? original.plan?.parameters.degree : null
     const least = Math.min(
-      DEGREES.at(-1)!,
+      LARGEST_DEGREE,
       rotates ?? (this.aim === 'cheapest' ? 0 : (settings?.degree ?? 0)),
     )
     const texts =
@@ -169,13 +187,21 @@ class Refit {
       const problem = this.problemIn(chosen)
       if (problem?.code === 'too-deep') this.obstacle = problem.message
       if (chosen.plan && chosen.schedule.capacity.bits < 0) {
-        this.obstacle = `With ${plural(chosen.schedule.depth, 'product')} in a row, no secure parameters up to degree ${DEGREES.at(-1)} are sure to hold this program.`
+        this.obstacle = `With ${plural(chosen.schedule.depth, 'product')} in a row, no secure parameters up to degree ${LARGEST_DEGREE} are sure to hold this program.`
         continue
       }
       if (problem || !chosen.plan) continue
+      // Other parameters of the compiler's own choice would have to concede as much.
+      const { concession } = chosen.prepared.precision
+      if (
+        concession > 0 &&
+        concession >= (prepared?.precision.concession || Infinity) &&
+        original.plan &&
+        holds(original.schedule)
+      )
+        continue
       // Until its other mistakes are mended, nothing can be said of a program's precision.
-      const imprecise =
-        chosen.schedule.precision.bits < LEAST_USEFUL_BITS - chosen.prepared.precision.bits
+      const imprecise = chosen.schedule.precision.bits < useful - chosen.prepared.precision.bits
       if (imprecise && !chosen.diagnostics.some(isError)) continue
       const candidate = this.pinned(chosen)
       if (candidate?.precise) return candidate
@@ -195,7 +221,7 @@ class Refit {
         isError(it) &&
         (PARAMETER_CODES.includes(it.code) ||
           it.code === 'limit' ||
-          (it.code === 'out-of-range' && plan?.steps[it.step ?? -1]?.op === 'encode') ||
+          (it.code === 'out-of-range' && plan?.steps[it.step ?? -1]?.data) ||
           (!hidden && count(diagnostics, it.code) > count(this.original.diagnostics, it.code))),
     )
   }
@@ -238,7 +264,10 @@ class Refit {
     return {
       compiled,
       fix: { title, program },
-      precise: holds(chosen.schedule) && chosen.schedule.precision.bits >= 0,
+      precise:
+        holds(chosen.schedule) &&
+        chosen.schedule.precision.bits >= 0 &&
+        chosen.prepared.precision.concession === 0,
     }
   }
 }

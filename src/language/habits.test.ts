@@ -9,6 +9,11 @@ test.each([
   ['y = x % 2', 'wrap allow'],
   ['y = x * x in 0..4', 'within('],
   ['y = std(x)', 'sqrt(variance(x))'],
+  ['y = add_many(x)', 'sum(x)'],
+  ['y = transform_to_ntt_inplace(x)', 'Did you mean toNtt?'],
+  ['y = rescale_to_next_inplace(x)', 'Did you mean rescaleToNext?'],
+  ['y = x.polyval([1, 2])', 'poly(x, '],
+  ['y = ckks_vector(x)', 'secret x ='],
   ['y = constructor(x)', /no function constructor\.$/],
 ])('%s is answered with %s', (line, hint) => {
   const { diagnostics } = compiled(`scheme ckks\nsecret x = [1, 2]\npublic m = [[1, 2]]\n${line}`)

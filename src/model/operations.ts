@@ -35,6 +35,10 @@ export interface Traits {
   descent?: Descent
   /** It descends to the level of its second operand, not by one level. */
   followsLevel?: true
+  /** It overwrites the recorded scale, and leaves the polynomials as they are. */
+  setsScale?: true
+  /** It transforms to or from NTT form. */
+  transforms?: true
   key?: KeyKind
   motion?: Motion
 }
@@ -200,7 +204,7 @@ export const OPERATIONS = {
     LEVELS,
     [cipher(), { name: 'scaleBits', kind: 'scaleBits' }],
     'Overwrites the recorded scale. The values shift by the ratio of the two scales.',
-    { schemes: CKKS },
+    { schemes: CKKS, setsScale: true },
   ),
 
   rotateRows: rotation(
@@ -220,8 +224,11 @@ export const OPERATIONS = {
 
   toNtt: operation('NTT form', [either], 'Transforms to NTT form, where products are cheap.', {
     result: 'same',
+    transforms: true,
   }),
-  fromNtt: operation('NTT form', [cipher()], 'Transforms back from NTT form.'),
+  fromNtt: operation('NTT form', [cipher()], 'Transforms back from NTT form.', {
+    transforms: true,
+  }),
 } as const satisfies Record<string, Operation>
 
 export type Op = keyof typeof OPERATIONS

@@ -1,6 +1,7 @@
 import type { Content } from '../analysis/slot-arithmetic.ts'
 import type { Engine, Held } from '../engines/seal/engine.ts'
 import { equals, realPart } from '../math/scalar.ts'
+import { traitsOf } from '../model/operations.ts'
 import type { Data, State, Step } from '../model/plan.ts'
 import type { Measurement } from './measure.ts'
 
@@ -46,7 +47,7 @@ function digestOf({ values }: Data): number {
 export const sourceOf = (step: Step): Entry['source'] => step.data ?? step.load?.object.bytes
 
 /** Whether making the call again would give another ciphertext. */
-export const isRandom = ({ op }: Step): boolean => op.startsWith('encrypt')
+export const isRandom = ({ op }: Step): boolean => traitsOf(op).encrypts === true
 
 /**
  * The steps of the last run, so that the next one repeats only what has changed. A step whose value

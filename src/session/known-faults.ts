@@ -15,7 +15,8 @@ function needsRun(source: Source): boolean {
   if (!compiled.plan || compiled.diagnostics.some(isError)) return false
   const { circuit, approximations } = compiled.prepared
   const hasGap = [...approximations.values()].some(({ gap }) => gap)
-  return hasGap || circuit.nodes.some(isRaw) || !holds(compiled.schedule)
+  const hasConceded = compiled.plan.outputs.some(({ trustedFrom }) => trustedFrom > 0)
+  return hasGap || hasConceded || circuit.nodes.some(isRaw) || !holds(compiled.schedule)
 }
 
 /** The first error of a run. The program is run only where the compiler cannot vouch for it. */

@@ -146,7 +146,7 @@ function randomProgram(seed) {
 function agrees(values, expected) {
   if (!values) return false
   if (typeof expected[0] === 'bigint') return expected.every((x, i) => x === values[i])
-  const allowed = Math.max(1, ...expected.map(Math.abs)) / 16
+  const allowed = (Math.max(...expected.map(Math.abs)) || 1) / 16
   return expected.every((x, i) => Math.abs(x - values[i]) <= allowed)
 }
 
@@ -170,7 +170,9 @@ test(
       const told = `${program}\n${result.diagnostics.map((it) => `${it.span.line} ${it.severity} ${it.code}: ${it.message} (${it.sealMessage})`).join('\n')}\n`
       count(errors[0]?.code ?? 'ok')
 
-      expect.soft(result.ok, told).toBe(allAgree(result, expected))
+      // With no budget left, right numbers are luck and must not pass.
+      const hasNoBudget = result.trace.some(({ noiseBudget }) => noiseBudget === 0)
+      if (result.ok || !hasNoBudget) expect.soft(result.ok, told).toBe(allAgree(result, expected))
       expect
         .soft(
           errors.map(({ code }) => code),
@@ -178,7 +180,7 @@ test(
         )
         .not.toContain('internal')
       for (const { name, verdict, values } of result.outputs) {
-        if (verdict !== 'unchecked')
+        if (verdict === 'right' || (verdict === 'wrong' && !hasNoBudget))
           expect.soft(verdict === 'right', told).toBe(agrees(values, expected.get(name)))
       }
       result.trace.forEach(({ status, state }, index) => {

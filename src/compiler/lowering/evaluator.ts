@@ -4,8 +4,8 @@ import { subscripted, type Subscript } from '../../circuit/subscripts.ts'
 import { scalar, type Value } from '../../circuit/values.ts'
 import type { FunctionDefinition, Options } from '../../functions/definition.ts'
 import { FUNCTIONS, isFunctionName } from '../../functions/table.ts'
-import { hintOnFunction } from '../../language/habits.ts'
-import { nearest } from '../../language/spelling.ts'
+import { helpWithFunction } from '../../language/habits.ts'
+import { didYouMean, nearest } from '../../language/spelling.ts'
 import type {
   Expression,
   ExpressionOf,
@@ -84,7 +84,7 @@ export class Evaluator {
     const offAt = this.disabled.get(name)
     if (offAt) refuse('unknown-name', span, `${name} comes from line ${offAt}, which is disabled.`)
     const meant = nearest(name, this.names.keys())
-    const hint = meant ? ` Did you mean ${meant}?` : ''
+    const hint = didYouMean(name, this.names.keys())
     return refuse(
       'unknown-name',
       span,
@@ -158,9 +158,7 @@ export class Evaluator {
     }
     if (this.names.get(name) === null) throw new AlreadyReported()
     const known = [...this.functions.keys(), ...Object.keys(OPERATIONS), ...Object.keys(FUNCTIONS)]
-    const habit = hintOnFunction(name)
-    const meant = habit ? null : nearest(name.replace(/_?inplace$/i, ''), known)
-    const hint = meant ? ` Did you mean ${meant}?` : habit
+    const { hint, meant } = helpWithFunction(name, known)
     return refuse(
       'unknown-name',
       callee,

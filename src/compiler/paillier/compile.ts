@@ -25,7 +25,7 @@ import {
   warning,
   type Diagnostic,
 } from '../../model/diagnostic.ts'
-import { formatBytes } from '../../model/figures.ts'
+import { formatBytes, plural } from '../../model/figures.ts'
 import { LIMITS } from '../../model/limits.ts'
 import {
   ciphertextBytes,
@@ -218,7 +218,7 @@ function outputProblems(
     const { drift, tolerance } = plan.outputs.find((output) => output.name === name)!
     const shown = Math.max(drift, magnitudeOf(step) * 2 ** -53)
     if (step.digits === 0 || !step.bounds || shown <= tolerance.ceiling) return []
-    const message = `Reals are read and shown with 53 significant bits, so ${name} is only sure to ${formatScalar(shown, 2)}, short of ${plan.precisionBits} bits. Integers are exact at any size.`
+    const message = `Reals are read and shown with 53 significant bits, so ${name} is only sure to ${formatScalar(shown, 2)}, short of ${plural(plan.precisionBits, 'bit')}. Integers are exact at any size.`
     return [warning('precision-lost', span, message)]
   })
 }

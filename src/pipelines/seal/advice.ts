@@ -8,6 +8,7 @@ import { holds, switchesKeys } from '../../compiler/trial.ts'
 import { bitLength } from '../../math/modular.ts'
 import { formatScalar } from '../../math/scalar.ts'
 import { plural } from '../../model/figures.ts'
+import { traitsOf } from '../../model/operations.ts'
 import {
   coeffBits,
   hasSpecialPrime,
@@ -64,7 +65,7 @@ function costliestLine({ plan, schedule }: Planned): number | null {
   const reached: number[] = []
   plan.steps.forEach(({ op, operands }, index) => {
     const { noise } = schedule.values[index]
-    const own = plan.parameters.scheme === 'ckks' ? Number(op.startsWith('rescale')) : 0
+    const own = plan.parameters.scheme === 'ckks' ? Number(traitsOf(op).descent === 'rescale') : 0
     const before = Math.max(-Infinity, ...operands.map((operand) => reached[operand]))
     reached.push(plan.parameters.scheme === 'ckks' ? Math.max(0, before) + own : noise)
   })
@@ -103,7 +104,7 @@ export function explainChoice(compiled: Planned): Analysis['chosen'] {
   const size = Number.isFinite(largest) ? ` and values up to ${formatScalar(largest, 3)}` : ''
   const goal =
     plainModulus === null
-      ? `${prepared.precision.promised ? `; for ${prepared.precision.bits} bits of precision` : ';'} the scale is 2^${scaleBits}`
+      ? `${prepared.precision.promised ? `; for ${plural(prepared.precision.bits, 'bit')} of precision` : ';'} the scale is 2^${scaleBits}`
       : `; the plain modulus has ${bitLength(plainModulus)} bits`
   const bits = coeffBits(plan.parameters).reduce((a, b) => a + b)
   const allowance =

@@ -12,6 +12,7 @@ import { isEncryption } from '../../model/plan.ts'
 import { lengthOf } from '../../model/values.ts'
 import { summarize } from './summary.ts'
 import { diagnose, type Diagnosis } from '../../diagnosis/diagnose.ts'
+import { budgetIsInDoubt } from '../../diagnosis/steps.ts'
 import type { Bench } from '../../runtime/engine-pool.ts'
 import { execute, type Execution, type ExecutionOptions } from '../../runtime/execution.ts'
 import { Gauge } from '../../runtime/measure.ts'
@@ -62,7 +63,8 @@ export class Run {
     options: RunOptions,
     onProgress: (progress: Progress) => void,
   ) {
-    const { trace = true, fresh = false, once = false, untilLine = Infinity } = options
+    const trace = (options.trace ?? true) || budgetIsInDoubt(compiled)
+    const { fresh = false, once = false, untilLine = Infinity } = options
     const { steps } = compiled.plan
     const included = ancestry(
       steps,
@@ -200,9 +202,7 @@ export class Run {
     const { content } = entry.traced!
     const slots = new SlotArithmetic(plan.parameters, plan.parameters.plainModulus)
     const read = new Gauge(engine, plan.parameters, slots).read(step, entry.held!, content)
-    const fromFile = [...valueAncestry(plan, [index])].some(
-      (source) => plan.steps[source].op === 'load',
-    )
+    const fromFile = [...valueAncestry(plan, [index])].some((source) => plan.steps[source].load)
     const reading = read?.reading ?? content?.reading ?? 'slots'
 
     const node = this.nodesByStep().get(index)
