@@ -102,16 +102,17 @@ describe.each(['node-seal', 'seal-python', 'cpp'])('a %s server', (serverTarget)
   })
 
   test('gets keys once, and exactly the bytes that the protocol view states', () => {
-    const [once, up, down] = describeProtocol(
+    const { keys: once, passages } = describeProtocol(
       { program: PROGRAM, files: new Map() },
       { target: 'node-seal', serverTarget },
-    ).protocol.messages
+    ).protocol
+    const [{ request: up, response: down }] = passages[0].exchanges
     expect(exchanges.map(({ sent, answer }) => [sent.length, answer.length])).toEqual([
       [once.bytes, 32],
       [up.bytes, down.bytes],
       [up.bytes, down.bytes],
     ])
-    for (const { bytes, unreducedBytes } of [...once.parcels, ...up.parcels]) {
+    for (const { bytes, unreducedBytes } of [...once.items, ...up.items]) {
       expect(bytes).toBeLessThan(0.55 * unreducedBytes)
     }
   })

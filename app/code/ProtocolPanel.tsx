@@ -1,7 +1,19 @@
-import { FolderDown, Laptop, Server, TriangleAlert, type LucideIcon } from 'lucide-react'
+import {
+  FolderDown,
+  Laptop,
+  Server,
+  ShieldCheck,
+  TriangleAlert,
+  type LucideIcon,
+} from 'lucide-react'
 import { useCallback, type ReactNode } from 'react'
-import type { Message, Party, Protocol } from '../../src/emit/protocol.ts'
-import { formatBytes } from '../../src/model/figures.ts'
+import {
+  formatSeconds,
+  type Message,
+  type Party,
+  type Protocol,
+} from '../../src/emit/halves/protocol.ts'
+import { formatBytes, plural } from '../../src/model/figures.ts'
 import type { Source } from '../../src/session/protocol.ts'
 import { Button } from '../ui/Button.tsx'
 import { Field } from '../ui/Field.tsx'
@@ -16,6 +28,7 @@ import {
   useDeployment,
 } from './deployment.ts'
 import { NoCode } from './NoCode.tsx'
+import { Lines, SequenceDiagram } from './SequenceDiagram.tsx'
 import { useAnswer } from './useAnswer.ts'
 import './code.css'
 import './protocol.css'
@@ -25,7 +38,6 @@ const HALVES: Record<Message['from'], { title: string; Icon: LucideIcon }> = {
   server: { title: 'Server', Icon: Server },
 }
 const SIDES = ['client', 'server'] as const
-const MOST_PARCELS = 6
 
 /** What it would mean to run the program as a client and a server. */
 export function ProtocolPanel(): ReactNode {
@@ -78,13 +90,13 @@ export function ProtocolPanel(): ReactNode {
             onChoose={(able) => chooseTarget(refusing ?? 'client', able)}
           />
         ) : (
-          <Exchange protocol={answer.protocol} stale={pending} />
+          <Story protocol={answer.protocol} stale={pending} />
         ))}
     </div>
   )
 }
 
-function Exchange({ protocol, stale }: { protocol: Protocol; stale: boolean }): ReactNode {
+function Story({ protocol, stale }: { protocol: Protocol; stale: boolean }): ReactNode {
   const parties = (title: string, what: keyof Party): ReactNode => (
     <div className="protocol-sides">
       {SIDES.map((side) => (
@@ -102,18 +114,29 @@ function Exchange({ protocol, stale }: { protocol: Protocol; stale: boolean }): 
     </div>
   )
   return (
-    <div className="protocol-exchange" data-stale={stale}>
+    <div className="protocol-story" data-stale={stale}>
+      <Traffic protocol={protocol} />
+      <SequenceDiagram protocol={protocol} />
+      {protocol.guards.length > 0 && (
+        <section className="stack protocol-section" aria-label="Guards">
+          <h3 className="eyebrow">Guards</h3>
+          <p className="muted">When one fails, the client raises an error and gives no outputs.</p>
+          {protocol.guards.map(({ line, checks, shows }, index) => (
+            <div key={index} className="protocol-remark">
+              <ShieldCheck aria-hidden />
+              <p>
+                <Lines lines={[line]} />: {checks} <span className="muted">{shows}</span>
+              </p>
+            </div>
+          ))}
+        </section>
+      )}
       {parties('holds', 'holds')}
-      <ol className="plain-list protocol-wire" aria-label="What crosses the wire">
-        {protocol.messages.map((message) => (
-          <Crossing key={message.title} message={message} />
-        ))}
-      </ol>
       {parties('can learn', 'learns')}
-      <section className="stack protocol-warnings" aria-label="Before you deploy">
+      <section className="stack protocol-section" aria-label="Before you deploy">
         <h3 className="eyebrow">Before you deploy</h3>
         {protocol.warnings.map(({ title, text }) => (
-          <div key={title} className="protocol-warning">
+          <div key={title} className="protocol-remark protocol-warning">
             <TriangleAlert aria-hidden />
             <p>
               <strong>{title}.</strong> {text}
@@ -125,37 +148,34 @@ function Exchange({ protocol, stale }: { protocol: Protocol; stale: boolean }): 
   )
 }
 
-function Crossing({ message }: { message: Message }): ReactNode {
-  const { title, from, when, parcels, bytes } = message
-  const exactly = (count: number): string => `${count.toLocaleString('en')} bytes`
+function Traffic({ protocol: { total, timings, keys } }: { protocol: Protocol }): ReactNode {
   return (
-    <li data-from={from}>
-      <p className="row">
-        <strong>{title}</strong>
-        <span className="visually-hidden">from the {from},</span>
-        <span className="badge">{when}</span>
-        <strong className="protocol-size" title={exactly(bytes)}>
-          {formatBytes(bytes)}
-        </strong>
+    <section className="protocol-traffic" aria-label="Time on the line">
+      <p>
+        A request is <strong>{plural(total.trips, 'trip')}</strong>, with{' '}
+        <strong>{formatBytes(total.sent)}</strong> to the server and{' '}
+        <strong>{formatBytes(total.received)}</strong> back.
       </p>
-      <div className="protocol-arrow" />
-      <ul className="plain-list small muted">
-        {parcels.length === 0 && <li>This program needs none.</li>}
-        {parcels
-          .slice(0, MOST_PARCELS)
-          .map(({ name, detail, bytes: own, unreducedBytes }, index) => (
-            <li key={index} className="row">
-              <span className="grow">
-                {name}: {detail}
-              </span>
-              <span title={exactly(own)}>
-                {formatBytes(own)}
-                {unreducedBytes > own && ` of ${formatBytes(unreducedBytes)}`}
-              </span>
-            </li>
+      <table>
+        <thead className="small muted">
+          <tr>
+            <th scope="col">Time without computing</th>
+            {keys && <th scope="col">Keys, once</th>}
+            <th scope="col">A request</th>
+          </tr>
+        </thead>
+        <tbody>
+          {timings.map((timing) => (
+            <tr key={timing.line}>
+              <th scope="row">
+                {timing.line} <span className="small muted">{timing.speed}</span>
+              </th>
+              {timing.keys !== null && <td>{formatSeconds(timing.keys)}</td>}
+              <td>{formatSeconds(timing.request)}</td>
+            </tr>
           ))}
-        {parcels.length > MOST_PARCELS && <li>and {parcels.length - MOST_PARCELS} more</li>}
-      </ul>
-    </li>
+        </tbody>
+      </table>
+    </section>
   )
 }

@@ -1,10 +1,14 @@
-import { valueBytes } from '../analysis/cost.ts'
+import { createFileReader } from '../formats/reader.ts'
 import type { ProjectFile } from './backend.ts'
 import { BACKENDS } from './backends.ts'
 import { withDataFiles } from './data-files.ts'
 import { jobFor, orRefused, refusalOf, textOf, type Refused, type Subject } from './emit.ts'
-import { protocolOf, type Protocol } from './protocol.ts'
+import { sealProtocol } from './halves/describe.ts'
+import type { Protocol } from './halves/protocol.ts'
+import { sealWire } from './halves/wire.ts'
 import { splitReadme, wholeReadme, type Folder } from './readme.ts'
+import { splitPlan } from './split.ts'
+import { assignStages, handoverOf } from './stages.ts'
 import { TARGETS, type Side, type Target, type TargetInfo } from './targets.ts'
 
 /** With `serverTarget`, the project is split, and `target` is its client's. */
@@ -36,11 +40,12 @@ function folderOf(subject: Subject, target: Target, side: Side): Written | Refus
 
 /** Throws a Refusal for a program that cannot be split. */
 function splitProtocol(subject: Subject, clientTarget: Target): Protocol {
-  const { plan, wire } = jobFor(subject, clientTarget, 'client')
   const { unseeded }: TargetInfo = TARGETS[clientTarget]
-  const computed = (step: number): number =>
-    valueBytes(plan.parameters, subject.compiled.states[plan.originals![step]]!)
-  return protocolOf(plan, wire!, { clientSeeds: !unseeded, computed })
+  const plan = splitPlan(subject.compiled.plan)
+  const { encrypt: request, evaluate: response } = handoverOf(plan, assignStages(plan))
+  const reader = createFileReader(subject.files ?? new Map())
+  const wire = sealWire(plan, [{ request, response, kept: [] }], [], reader)
+  return sealProtocol(plan, wire, subject.compiled.states, !unseeded)
 }
 
 export type Described = { ok: true; protocol: Protocol } | Refused

@@ -2,7 +2,7 @@ import { formatBytes } from '../model/figures.ts'
 import type { Job, Packaging, ProjectFile } from './backend.ts'
 import { CAVEATS_OPENING, caveatsOf } from './caveats.ts'
 import { explain } from './explanation.ts'
-import type { Party, Protocol } from './protocol.ts'
+import type { Party, Protocol } from './halves/protocol.ts'
 import { TARGETS, type Target } from './targets.ts'
 import { DEFAULT_SERVER_PORT } from './wire.ts'
 
@@ -58,8 +58,11 @@ export function party(title: string, { holds, learns }: Party): string[] {
   return [`The ${title} holds:`, bullets(holds), 'It can learn:', bullets(learns)]
 }
 
-export function traffic({ messages }: Protocol): string {
-  const rows = messages.map(({ title, from, when, parcels, bytes }) => {
+export function traffic({ keys, passages }: Protocol): string {
+  const [{ request, response }] = passages[0].exchanges
+  const rows = [...(keys ? [keys] : []), request, response].map((message) => {
+    const { title, from, items: parcels, bytes } = message
+    const when = message === keys ? 'once' : 'per request'
     const names = [...new Set(parcels.map(({ name }) => inert(name)))].join(', ') || 'none needed'
     const route = from === 'client' ? 'client to server' : 'server to client'
     return `| ${title}: ${names} | ${route} | ${when} | ${formatBytes(bytes)} |`

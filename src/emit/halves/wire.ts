@@ -33,7 +33,7 @@ export interface Parcel {
   fullBytes: number
 }
 
-interface CiphertextParcel extends Parcel {
+export interface CiphertextParcel extends Parcel {
   step: number
 }
 
@@ -179,7 +179,7 @@ export function sealWire(
   }
 }
 
-const decimalDigits = (bits: number): number => Math.ceil(bits * Math.log10(2))
+export const decimalDigits = (bits: number): number => Math.ceil(bits * Math.log10(2))
 
 /** What surrounds the digits of a ciphertext, as in `{"v":"…","e":-12},`. */
 const NUMBER_FRAME = 16

@@ -4,14 +4,16 @@ import type { Files } from '../../model/files.ts'
 import type { PaillierPlan } from '../../model/paillier.ts'
 import type { ProjectFile } from '../backend.ts'
 import { orRefused, textOf, type Code, type Refused } from '../emit.ts'
+import { paillierProtocol } from '../halves/describe.ts'
+import type { Protocol } from '../halves/protocol.ts'
+import { paillierWire } from '../halves/wire.ts'
 import type { Deployment, Described, Project } from '../project.ts'
 import { document, party, shell, traffic } from '../readme.ts'
 import { fileNameOf, PAILLIER_TARGETS, TARGETS, type Side, type Target } from '../targets.ts'
 import { DEFAULT_SERVER_PORT } from '../wire.ts'
 import { javascript } from './javascript.ts'
 import type { Language } from './language.ts'
-import { outlineOf } from './outline.ts'
-import { protocolOf } from './protocol.ts'
+import { outlineOf, type Outline } from './outline.ts'
 import { python } from './python.ts'
 import { sourceOf } from './source.ts'
 
@@ -25,6 +27,11 @@ export interface PaillierSubject {
 }
 
 const LANGUAGES: Partial<Record<Target, Language>> = { 'paillier-bigint': javascript, phe: python }
+
+function protocolOf({ plan, inputs, results }: Outline): Protocol {
+  const [request, response] = [inputs, results].map((parcels) => parcels.map(({ step }) => step))
+  return paillierProtocol(plan, paillierWire(plan, [{ request, response, kept: [] }], []))
+}
 
 function refusalOf({ span }: PaillierSubject, target: Target): Refused | null {
   if (LANGUAGES[target]) return null

@@ -9,7 +9,7 @@ import { lengthOf } from '../../model/values.ts'
 import { paillierDigest } from '../halves/digest.ts'
 
 /** Ciphertexts that go from one half to the other. */
-export interface Parcel {
+interface Parcel {
   /** Unique among the inputs, or among the results. */
   name: string
   step: number
