@@ -26,11 +26,7 @@ export default defineConfig({
   },
   build: {
     target: 'es2023',
-    modulePreload: {
-      polyfill: false,
-      // Preloading needs a document, and the worker has none.
-      resolveDependencies: (file, dependencies) => (file.includes('whole-api') ? [] : dependencies),
-    },
+    modulePreload: { polyfill: false },
     reportCompressedSize: false,
     // Monaco is one large chunk, loaded after the first result.
     chunkSizeWarningLimit: 5000,

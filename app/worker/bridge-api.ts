@@ -1,6 +1,6 @@
 import type { Progress } from '../../src/session/protocol.ts'
 import type { Party } from '../../src/bridge/party.ts'
-import { Service } from '../../src/bridge/service.ts'
+import { BridgeService } from '../../src/bridge/service.ts'
 import { sourceOf } from './files.ts'
 import { browserWasm } from './wasm.ts'
 
@@ -12,17 +12,17 @@ type WithText<Method> = Method extends (party: Party, ...rest: infer Rest) => in
   : never
 
 export interface BridgeApi {
-  makeKeys: WithText<Service['generateKeys']>
-  checkKeys: WithText<Service['describe']>
-  adopt: WithText<Service['adopt']>
-  encrypt: WithText<Service['encrypt']>
-  evaluate: WithText<Service['evaluate']>
-  decrypt: WithText<Service['decrypt']>
-  saveObject: WithText<Service['save']>
+  makeKeys: WithText<BridgeService['generateKeys']>
+  checkKeys: WithText<BridgeService['describe']>
+  adopt: WithText<BridgeService['adopt']>
+  encrypt: WithText<BridgeService['encrypt']>
+  evaluate: WithText<BridgeService['evaluate']>
+  decrypt: WithText<BridgeService['decrypt']>
+  saveObject: WithText<BridgeService['save']>
 }
 
 export function bridgeApi(onProgress: (progress: Progress) => void): BridgeApi {
-  const service = new Service(browserWasm, onProgress)
+  const service = new BridgeService(browserWasm, onProgress)
   const partyOf = ({ program, ...rest }: NamedParty): Party => ({
     ...rest,
     source: sourceOf(program),

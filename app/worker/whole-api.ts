@@ -4,12 +4,11 @@ import { holdsSecretKey, identify, tryColumns } from '../files/identify.ts'
 import { sourceOf, updateFiles } from './files.ts'
 import { browserWasm } from './wasm.ts'
 import type { SessionEvents } from '../../src/session/protocol.ts'
-import type { Runner } from '../../src/pipelines/seal/pipeline.ts'
 import type { WorkerApi } from './api.ts'
 import { bridgeApi } from './bridge-api.ts'
 
-export function wholeApi(runner: Runner, events: Required<SessionEvents>): WorkerApi {
-  const session = new Session(browserWasm, events, runner)
+export function wholeApi(events: Required<SessionEvents>): WorkerApi {
+  const session = new Session(browserWasm, events)
   const api: WorkerApi = {
     updateFiles,
     identify,
@@ -20,10 +19,15 @@ export function wholeApi(runner: Runner, events: Required<SessionEvents>): Worke
     analyze: (program) => session.analyze(sourceOf(program)),
     fit: (program) => session.fit(sourceOf(program)),
     expand: (program) => session.expand(sourceOf(program)),
-    run: (program, options) => session.run(sourceOf(program), options),
+    async run(program, options) {
+      const result = await session.run(sourceOf(program), options)
+      // The next parameters then find SEAL loaded. If that fails, their run says so.
+      setTimeout(() => void session.standBy().catch(() => null))
+      return result
+    },
     inspect: (step) => session.inspect(step),
     save: (program, target, options) => session.save(sourceOf(program), target, options),
-    mayHoldSecretKey: (name) => mayHoldSecretKey(sourceOf('').files.get(name)!),
+    mayHoldSecretKey: (name) => mayHoldSecretKey(sourceOf('').files.get(name) ?? new Uint8Array()),
     listKeys: () => session.listKeys(),
     generateKeys: (program, keySet, kinds) =>
       session.generateKeys(sourceOf(program), keySet, kinds),

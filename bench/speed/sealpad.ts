@@ -4,26 +4,27 @@ import { nodeWasm } from '../../src/engines/seal/node-wasm.ts'
 import { createFileReader } from '../../src/formats/reader.ts'
 import { bitLength } from '../../src/math/modular.ts'
 import type { RunResult } from '../../src/session/protocol.ts'
-import { Runner } from '../../src/pipelines/seal/pipeline.ts'
+import { Vault } from '../../src/engines/vault.ts'
+import { SealPipeline } from '../../src/pipelines/seal/pipeline.ts'
 import type { Attempt, Job } from './jobs.ts'
 
 const NO_FILES = createFileReader(new Map())
 
 export const compileAlone = (program: string): Compiled => compile(program, NO_FILES)
 
-const runner = new Runner(nodeWasm, {})
+const pipeline = new SealPipeline(nodeWasm, new Vault(), () => {})
 
 /** From the parameters to the checked result. Only the loaded library is reused, as in the peers. */
 export async function runFromNothing(
   compiled: Compiled,
   trace = false,
 ): Promise<{ ms: number; values: number[]; result: RunResult }> {
-  await runner.engines.standBy()
+  await pipeline.engines.standBy()
   const start = performance.now()
-  const result = await runner.run(compiled, 0, NO_FILES, { trace, once: true })
+  const { result } = await pipeline.runCompiled(compiled, NO_FILES, { trace, once: true })
   const ms = performance.now() - start
-  runner.engines.close()
-  runner.vault.forget(result.keySets[0].name, result.parameters!)
+  pipeline.engines.close()
+  pipeline.vault.forget(result.keySets[0].name, result.parameters!)
   if (!result.ok) throw new Error(result.diagnostics[0].message)
   return { ms, values: result.outputs.flatMap(({ values }) => values!.map(Number)), result }
 }

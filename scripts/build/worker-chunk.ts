@@ -5,7 +5,7 @@ const ENTRY = 'app/worker/entry.ts'
 
 /**
  * Builds the worker with the page, where Vite would build it apart. The two then share the parser
- * and the tables, and the worker can fetch its rarer parts late.
+ * and the tables.
  */
 export function workerChunk(): Plugin {
   return {

@@ -1,7 +1,7 @@
 import { keyOf } from '../analysis/key-checks.ts'
 import { SlotArithmetic } from '../analysis/slot-arithmetic.ts'
 import type { WasmSource } from '../engines/seal/instance.ts'
-import { Vault } from '../engines/seal/vault.ts'
+import { Vault } from '../engines/vault.ts'
 import { isComplex } from '../math/scalar.ts'
 import { refuse, START } from '../model/diagnostic.ts'
 import type { Compression } from '../model/files.ts'
@@ -9,7 +9,7 @@ import { MAIN_KEY_SET, type KeyKind } from '../model/keys.ts'
 import { hasBatching, slotCount } from '../model/parameters.ts'
 import type { Step } from '../model/plan.ts'
 import { lengthOf, type Tensor } from '../model/values.ts'
-import { Engines } from '../runtime/engine-pool.ts'
+import { EnginePool } from '../runtime/engine-pool.ts'
 import { execute } from '../runtime/execution.ts'
 import { Gauge } from '../runtime/measure.ts'
 import type { Progress } from '../model/results.ts'
@@ -34,14 +34,14 @@ const UNCOMPRESSED = { compression: 'none', seeded: false } as const
  * A program's work in separate steps, for apps in which keys, data and evaluation are apart. It keeps
  * nothing that it cannot make again, so a caller may replace it at any time.
  */
-export class Service {
+export class BridgeService {
   private readonly wasm: WasmSource
-  private readonly engines: Engines
+  private readonly engines: EnginePool
   private readonly onProgress: (progress: Progress) => void
 
   constructor(wasm: WasmSource, onProgress: (progress: Progress) => void = () => {}) {
     this.wasm = wasm
-    this.engines = new Engines(wasm, new Vault())
+    this.engines = new EnginePool(wasm, new Vault())
     this.onProgress = onProgress
   }
 
@@ -51,7 +51,7 @@ export class Service {
     return outcomeOf(async () => {
       const { compiled, reader } = settingOf(party)
       const [keySet] = compiled.plan.keySets
-      const { engine } = await new Engines(this.wasm, new Vault()).forPlan(compiled.plan, reader)
+      const { engine } = await new EnginePool(this.wasm, new Vault()).forPlan(compiled.plan, reader)
       const wanted: KeyKind[] = ['secretKey', 'publicKey', ...keySet.used]
       if (keySet.galoisSteps.length > 0) wanted.push('galoisKeys')
       const kinds = [...new Set(wanted)].filter((kind) => keySet.sources[kind].from !== 'nowhere')

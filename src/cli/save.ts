@@ -46,12 +46,12 @@ export function saveOptions(flags: SaveFlags): SaveOptions {
 
 /** The files of a run, without their extension. Names differ even where case is ignored. */
 function savedFiles(
-  { keySets, outputs, steps, trace, paillier }: RunResult,
+  { keySets, outputs, steps, trace, capabilities }: RunResult,
   withSecretKey: boolean,
   { recipient }: SaveOptions,
 ): Map<string, SaveTarget> {
   const files = new Map<string, SaveTarget>()
-  if (!paillier) files.set('parameters', { kind: 'parameters' })
+  if (capabilities.sealFiles) files.set('parameters', { kind: 'parameters' })
   for (const { name, used, sources, galoisSteps } of keySets) {
     // Galois keys for steps that are written down are wanted even if no step rotates.
     const kinds = new Set<KeyKind>(['secretKey', 'publicKey', ...used, 'galoisKeys'])
@@ -87,11 +87,11 @@ export async function filesToSave(
 ): Promise<OutputFile[]> {
   const options = saveOptions(flags)
   const stray = SEAL_FLAGS.find((name) => name in flags)
-  if (result.paillier && stray)
+  if (!result.capabilities.sealFiles && stray)
     throw new UsageError(`--${stray} is for SEAL's files; Paillier's are python-paillier's JSON.`)
   const files: OutputFile[] = []
   for (const [name, target] of savedFiles(result, flags.secretKey, options)) {
-    const path = join(folder, `${name}.${result.paillier ? 'json' : 'bin'}`)
+    const path = join(folder, `${name}.${result.capabilities.sealFiles ? 'bin' : 'json'}`)
     const bytes = await session.save(source, target, options)
     if ('failure' in bytes) throw new CommandError(`Cannot save ${path}: ${bytes.failure}`)
     files.push({ path, content: bytes, private: target.kind === 'secretKey' })

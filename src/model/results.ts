@@ -75,10 +75,20 @@ export interface PaillierFacts {
   steps: { count: number; fractionBits: number; mostBits: number | null }[]
 }
 
+/** What front ends may ask of a program's family of schemes, in place of its name. */
+export interface Capabilities {
+  keyKinds: readonly KeyKind[]
+  /** Its files are SEAL's: parameters have one, and each has a recipient and a compression. Else JSON. */
+  sealFiles: boolean
+  /** Its steps are SEAL calls, under parameters that can be fitted. */
+  rawCalls: boolean
+}
+
 /** All that is known without running SEAL. */
 export interface Analysis {
   /** Errors first, earliest cause first. */
   diagnostics: Diagnostic[]
+  capabilities: Capabilities
   /** Null where the settings are incomplete or invalid; a diagnostic says why. */
   parameters: Parameters | null
   /** For a Paillier program, whose `parameters` are null and whose steps have no state. */

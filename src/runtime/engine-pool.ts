@@ -1,13 +1,13 @@
 import { Engine, type KeyFiles } from '../engines/seal/engine.ts'
 import { createInstance, type SealInstance, type WasmSource } from '../engines/seal/instance.ts'
-import type { Vault } from '../engines/seal/vault.ts'
+import type { Vault } from '../engines/vault.ts'
 import type { FileReader } from '../model/files.ts'
 import { KEY_KINDS } from '../model/keys.ts'
 import { parametersKey, type SealParameters } from '../model/parameters.ts'
 import type { Plan } from '../model/plan.ts'
 import { StepCache } from './step-cache.ts'
 
-export interface Bench {
+export interface PooledEngine {
   engine: Engine
   cache: StepCache
   /** Set once its values and keys are gone. */
@@ -20,8 +20,8 @@ const LARGEST_SPARE_BYTES = 256 * 2 ** 20
 const LARGEST_REUSED_BYTES = 96 * 2 ** 20
 
 /** The engine for the current parameters, and the one before it. */
-export class Engines {
-  private readonly benches = new Map<string, Bench>()
+export class EnginePool {
+  private readonly pooled = new Map<string, PooledEngine>()
   private readonly wasm: WasmSource
   private readonly vault: Vault
   private unused: Promise<SealInstance> | null = null
@@ -49,13 +49,13 @@ export class Engines {
   }
 
   /** Lets engines go. The vault has their secret keys, from which the others can be made again. */
-  close(which: (bench: Bench) => boolean = () => true): void {
-    for (const [key, bench] of this.benches) {
-      if (!which(bench)) continue
-      this.benches.delete(key)
-      bench.closed = true
-      bench.cache.clear()
-      const instance = bench.engine.close()
+  close(which: (entry: PooledEngine) => boolean = () => true): void {
+    for (const [key, entry] of this.pooled) {
+      if (!which(entry)) continue
+      this.pooled.delete(key)
+      entry.closed = true
+      entry.cache.clear()
+      const instance = entry.engine.close()
       const isSound = instance.build === 'throws' && !instance.broken
       if (isSound && instance.heapBytes() <= LARGEST_REUSED_BYTES)
         this.unused = Promise.resolve(instance)
@@ -65,23 +65,23 @@ export class Engines {
   private async forParameters(
     parameters: SealParameters,
     allowTransparent: boolean,
-  ): Promise<Bench> {
+  ): Promise<PooledEngine> {
     const key = `${parametersKey(parameters)} ${allowTransparent}`
-    let bench = this.benches.get(key)
-    this.benches.delete(key)
-    const spare = [...this.benches.values()].at(-1)
+    let entry = this.pooled.get(key)
+    this.pooled.delete(key)
+    const spare = [...this.pooled.values()].at(-1)
     this.close((other) => other !== spare || other.engine.heapBytes() > LARGEST_SPARE_BYTES)
-    if (!bench || bench.engine.broken) {
+    if (!entry || entry.engine.broken) {
       const engine = await this.create(parameters, allowTransparent)
-      bench = { engine, cache: new StepCache(engine) }
+      entry = { engine, cache: new StepCache(engine) }
     }
-    this.benches.set(key, bench)
-    return bench
+    this.pooled.set(key, entry)
+    return entry
   }
 
   /** The engine for a plan, with the plan's key sets in place. */
-  async forPlan({ parameters, keySets }: Plan, reader: FileReader): Promise<Bench> {
-    const bench = await this.forParameters(parameters, parameters.allowTransparent)
+  async forPlan({ parameters, keySets }: Plan, reader: FileReader): Promise<PooledEngine> {
+    const entry = await this.forParameters(parameters, parameters.allowTransparent)
     for (const { name, sources, galoisSteps } of keySets) {
       const files: KeyFiles = {}
       for (const kind of KEY_KINDS) {
@@ -89,12 +89,12 @@ export class Engines {
         const object = source.from === 'file' ? reader.object(source.file, kind, parameters) : null
         if (object && 'bytes' in object) files[kind] = object.bytes
       }
-      bench.engine.useKeySet(name, files, galoisSteps)
+      entry.engine.useKeySet(name, files, galoisSteps)
     }
-    return bench
+    return entry
   }
 
   dropKeySet(name: string): void {
-    for (const { engine } of this.benches.values()) engine.dropKeySet(name)
+    for (const { engine } of this.pooled.values()) engine.dropKeySet(name)
   }
 }

@@ -34,6 +34,7 @@ import {
   type PaillierKeySet,
   type PaillierOutput,
   type PaillierPlan,
+  type PaillierReader,
   type Real,
 } from '../../model/paillier.ts'
 import { lengthOf } from '../../model/values.ts'
@@ -68,12 +69,12 @@ export interface PaillierPlanned {
 export type PaillierCompiled =
   PaillierPlanned | { program: Program; diagnostics: Diagnostic[]; plan: null }
 
-/** The program, if it says `scheme paillier`, or names no scheme and loads a Paillier file. */
-export function paillierProgram(text: string, readers: Readers): Program | null {
-  if (!/paillier|load/i.test(text)) return null
+/** Whether a program says `scheme paillier`, or names no scheme and loads a Paillier file. */
+export function isPaillierProgram(text: string, read: PaillierReader): boolean {
+  if (!/paillier|load/i.test(text)) return false
   const program = parse(text)
-  if (findSetting(program, 'scheme')) return namesPaillier(program) ? program : null
-  return filesLoadedBy(program).some((file) => readers.paillier(file) !== null) ? program : null
+  if (findSetting(program, 'scheme')) return namesPaillier(program)
+  return filesLoadedBy(program).some((file) => read(file) !== null)
 }
 
 export function compilePaillier(program: Program, readers: Readers): PaillierCompiled {

@@ -13,7 +13,7 @@ import { Context } from './context.ts'
 import type { SealInstance } from './instance.ts'
 import { Keyring, type KeyFiles } from './keyring.ts'
 import { scoped, type Own } from './scope.ts'
-import type { Vault } from './vault.ts'
+import type { Vault } from '../vault.ts'
 
 export type { Held, KeyFiles }
 

@@ -12,7 +12,7 @@ import { mergeGaloisKeys } from '../../formats/seal/galois-keys.ts'
 import type { KeyKind } from '../../model/keys.ts'
 import type { Context, Saveable } from './context.ts'
 import type { Deletable } from './scope.ts'
-import type { Vault } from './vault.ts'
+import type { Vault } from '../vault.ts'
 
 export type KeyFiles = Partial<Record<KeyKind, Uint8Array>>
 

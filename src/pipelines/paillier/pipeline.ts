@@ -1,47 +1,24 @@
 import { Cipher } from '../../engines/paillier/cipher.ts'
 import { findPrimes } from '../../engines/paillier/keys.ts'
-import type { Vault } from '../../engines/seal/vault.ts'
-import {
-  paillierCiphertextBytes,
-  paillierKeyBytes,
-  readPaillierFile,
-} from '../../formats/paillier.ts'
-import { isError } from '../../model/diagnostic.ts'
-import type { PaillierKey, PaillierKeySet } from '../../model/paillier.ts'
-import type {
-  Analysis,
-  Failure,
-  Progress,
-  RunOptions,
-  RunResult,
-  Source,
-} from '../../model/results.ts'
-import type { SaveTarget } from '../pipeline.ts'
+import type { Vault } from '../../engines/vault.ts'
+import { paillierKeyBytes, readPaillierFile } from '../../formats/paillier.ts'
+import { keySetOf, type PaillierKey, type PaillierKeySet } from '../../model/paillier.ts'
+import type { Analysis, Failure, Progress, RunOptions, Source } from '../../model/results.ts'
+import type { Pipeline, ProgramPart } from '../pipeline.ts'
+import { firstError, runResult } from '../results.ts'
 import { withPaillierFixes } from './fixes.ts'
-import { asPaillier, type PaillierSource } from './program.ts'
+import { compileSource } from './program.ts'
 import { PaillierRun, type Encryptions } from './run.ts'
 import { summarizePaillier } from './summary.ts'
 
-export function analyzePaillier({ compiled, readers }: PaillierSource): Analysis {
-  return {
-    ...summarizePaillier(compiled),
-    diagnostics: withPaillierFixes(compiled, compiled.diagnostics, readers),
-  }
+function keySetNamed(source: Source, name: string): PaillierKeySet | Failure {
+  const { plan, diagnostics } = compileSource(source).compiled
+  if (!plan) return firstError(diagnostics)
+  const absent = { failure: `There is no key set ${name}.` }
+  return plan.keySets.find((set) => set.name === name) ?? absent
 }
 
-function keySetNamed({ compiled }: PaillierSource, name: string): PaillierKeySet | Failure {
-  if (!compiled.plan) return { failure: compiled.diagnostics.find(isError)!.message }
-  return (
-    compiled.plan.keySets.find((set) => set.name === name) ?? {
-      failure: `There is no key set ${name}.`,
-    }
-  )
-}
-
-/** The part of a session that Paillier programs go to. Its keys lie in the same vault. */
-export class PaillierSession {
-  /** Null unless the session's latest run was of a Paillier program. */
-  lastRun: PaillierRun | null = null
+export class PaillierPipeline implements Pipeline {
   private encryptions: Encryptions = new Map()
   private readonly vault: Vault
   private readonly onProgress: (progress: Progress) => void
@@ -76,65 +53,66 @@ export class PaillierSession {
     return key
   }
 
-  run(source: PaillierSource, options: RunOptions): RunResult {
-    const { compiled, readers, compileMs } = source
-    this.lastRun = null
-    if (!compiled.plan) {
-      const ms = { compile: compileMs, context: 0, keys: 0, encrypt: 0, evaluate: 0, decrypt: 0 }
-      return { ...analyzePaillier(source), ok: false, trace: [], outputs: [], ms, heapBytes: 0 }
-    }
-    const { keySets, steps } = compiled.plan
-    const start = performance.now()
-    const used = keySets.filter(({ name }) => steps.some(({ keySet }) => keySet === name))
-    const ciphers = new Map(used.map((set) => [set.name, new Cipher(this.keyOf(set))]))
-    const keys = performance.now() - start
-    const earlier: Encryptions = options.fresh ? new Map() : this.encryptions
-    this.lastRun = new PaillierRun(
-      compiled,
-      { cipherOf: (name) => ciphers.get(name)!, earlier, onProgress: this.onProgress },
-      options,
-    )
-    this.encryptions = this.lastRun.encryptions
-    const result = this.lastRun.result()
-    return {
-      ...result,
-      diagnostics: withPaillierFixes(compiled, result.diagnostics, readers),
-      ms: { ...result.ms, compile: compileMs, keys },
-    }
+  analyze(source: Source): Analysis {
+    const { compiled, readers } = compileSource(source)
+    const diagnostics = withPaillierFixes(compiled, compiled.diagnostics, readers)
+    return { ...summarizePaillier(compiled), diagnostics }
   }
 
-  generateKeys(source: PaillierSource, keySet: string): Failure | null {
+  fit(): Failure {
+    return { failure: 'Paillier has only a modulus, and that is chosen for security alone.' }
+  }
+
+  expand(): Failure {
+    return { failure: 'Paillier has no raw calls.' }
+  }
+
+  async run(source: Source, options: RunOptions): ReturnType<Pipeline['run']> {
+    const start = performance.now()
+    const { compiled, readers } = compileSource(source)
+    const ms = { compile: performance.now() - start, keys: 0 }
+    let run: PaillierRun | null = null
+    if (compiled.plan) {
+      const ciphers = new Map<string, Cipher>()
+      const cipherOf = (name: string): Cipher => {
+        const asked = performance.now()
+        const cipher = ciphers.get(name) ?? new Cipher(this.keyOf(keySetOf(compiled.plan, name)))
+        ciphers.set(name, cipher)
+        ms.keys += performance.now() - asked
+        return cipher
+      }
+      const earlier: Encryptions = options.fresh ? new Map() : this.encryptions
+      run = new PaillierRun(compiled, { cipherOf, earlier, onProgress: this.onProgress }, options)
+      this.encryptions = run.encryptions
+    }
+    const result = run?.result() ?? runResult(summarizePaillier(compiled))
+    const diagnostics = withPaillierFixes(compiled, result.diagnostics, readers)
+    return { result: { ...result, diagnostics, ms: { ...result.ms, ...ms } }, run }
+  }
+
+  async generateKeys(source: Source, keySet: string): Promise<Failure | null> {
     const set = keySetNamed(source, keySet)
     if ('failure' in set) return set
     this.keyOf(set)
     return null
   }
 
-  /** Null for what is SEAL's to save. */
-  save(source: Source, target: SaveTarget): Uint8Array | Failure | null {
-    if (target.kind === 'step' && this.lastRun) {
-      const numbers = this.lastRun.exported(target.step)
-      if (!numbers) return { failure: 'This step did not run.' }
-      return paillierCiphertextBytes(numbers, this.lastRun.plan.steps[target.step].shape)
-    }
-    if ('parameters' in target && target.parameters) {
-      const { keySet, parameters, kind } = target
-      if (parameters.scheme !== 'paillier') return null
+  async save(source: Source, target: ProgramPart): Promise<Uint8Array | Failure> {
+    if (target.kind !== 'secretKey' && target.kind !== 'publicKey')
+      return { failure: 'Paillier has only a secret key, a public key and ciphertexts to save.' }
+    const { keySet, parameters, kind } = target
+    if (parameters) {
       const kept = this.vault.bytesOf({ keySet, parameters, kind, galoisStep: null })
       return kept?.slice() ?? { failure: 'That key is no longer kept.' }
     }
-    const paillier = asPaillier(source)
-    if (!paillier) return null
-    if (target.kind === 'step') return { failure: 'Run the program first.' }
-    if (target.kind !== 'secretKey' && target.kind !== 'publicKey') {
-      return { failure: 'Paillier has only a secret key, a public key and ciphertexts to save.' }
-    }
-    const set = keySetNamed(paillier, target.keySet)
+    const set = keySetNamed(source, keySet)
     if ('failure' in set) return set
     const key = this.keyOf(set)
-    if (target.kind === 'publicKey') return paillierKeyBytes({ kind: 'publicKey', n: key.n })
-    return key.kind === 'secretKey'
-      ? paillierKeyBytes(key)
-      : { failure: 'No secret key is loaded.' }
+    if (kind === 'publicKey') return paillierKeyBytes({ kind, n: key.n })
+    return key.kind === kind ? paillierKeyBytes(key) : { failure: 'No secret key is loaded.' }
+  }
+
+  dropKeySet(): void {
+    this.encryptions = new Map()
   }
 }

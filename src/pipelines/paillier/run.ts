@@ -5,6 +5,7 @@ import { exactValues } from '../../compiler/paillier/oracle.ts'
 import { overflows } from '../../compiler/paillier/overflow.ts'
 import { mantissasOf } from '../../compiler/paillier/steps.ts'
 import type { Cipher } from '../../engines/paillier/cipher.ts'
+import { paillierCiphertextBytes } from '../../formats/paillier.ts'
 import { decode, gap, largestOf, toNumber, withDigits, type Fixed } from '../../math/fixed-point.ts'
 import { absolute } from '../../math/modular.ts'
 import { distance, formatScalar } from '../../math/scalar.ts'
@@ -18,11 +19,11 @@ import {
   type Real,
 } from '../../model/paillier.ts'
 import { lengthOf } from '../../model/values.ts'
-import { NOT_RUN } from '../not-run.ts'
+import type { FinishedRun } from '../pipeline.ts'
+import { NO_TIME, NOT_RUN, runResult } from '../results.ts'
 import type {
   Failure,
   OutputResult,
-  Phase,
   Progress,
   RunOptions,
   RunResult,
@@ -47,21 +48,14 @@ export interface Surroundings {
 }
 
 /** One run of a Paillier plan, with the ciphertexts of all its steps. */
-export class PaillierRun {
+export class PaillierRun implements FinishedRun {
   readonly encryptions: Encryptions = new Map()
   readonly ciphertexts: (bigint[] | null)[] = []
   readonly plan: PaillierPlan
   private readonly compiled: PaillierPlanned
   private readonly around: Surroundings
   private readonly options: RunOptions
-  private readonly ms: Record<Phase, number> = {
-    compile: 0,
-    context: 0,
-    keys: 0,
-    encrypt: 0,
-    evaluate: 0,
-    decrypt: 0,
-  }
+  private readonly ms = { ...NO_TIME }
   private readonly stepMs: number[] = []
   private readonly diagnostics: Diagnostic[]
   private readonly mantissas: (bigint[] | null)[]
@@ -320,15 +314,7 @@ export class PaillierRun {
       )
     }
     const diagnostics = inOrder(this.diagnostics)
-    return {
-      ...summarizePaillier(this.compiled),
-      diagnostics,
-      ok: !diagnostics.some(isError),
-      trace,
-      outputs,
-      ms: this.ms,
-      heapBytes: 0,
-    }
+    return runResult(summarizePaillier(this.compiled), { diagnostics, trace, outputs, ms: this.ms })
   }
 
   inspect(index: number): StepDetail | Failure {
@@ -358,9 +344,12 @@ export class PaillierRun {
   }
 
   /** A step's ciphertexts, fit to hand on: a computed one would give away what went into it. */
-  exported(index: number): Fixed[] | null {
-    const [{ op, keySet }, ciphertexts] = [this.plan.steps[index] ?? {}, this.ciphertexts[index]]
-    if (!ciphertexts) return null
+  save(index: number): Uint8Array | Failure {
+    const [{ op, keySet, shape }, ciphertexts] = [
+      this.plan.steps[index] ?? {},
+      this.ciphertexts[index],
+    ]
+    if (!ciphertexts) return { failure: 'This step did not run.' }
     const blinded = ciphertexts.map((ciphertext, i) => {
       this.around.onProgress({
         phase: 'encrypt',
@@ -369,6 +358,6 @@ export class PaillierRun {
       })
       return op === 'encrypt' ? ciphertext : this.around.cipherOf(keySet).rerandomize(ciphertext)
     })
-    return this.fixed(index, blinded)
+    return paillierCiphertextBytes(this.fixed(index, blinded), shape)
   }
 }

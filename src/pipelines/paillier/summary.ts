@@ -12,8 +12,7 @@ import {
 } from '../../model/paillier.ts'
 import { lengthOf } from '../../model/values.ts'
 import type { Analysis, PaillierFacts, Variable } from '../../model/results.ts'
-
-const PREVIEW_LENGTH = 16
+import { variablesOf } from '../results.ts'
 
 /** A modular product on 2048 bits takes about this long, and the time grows with the square. */
 const PRODUCT_MS = 0.004
@@ -51,26 +50,16 @@ function factsOf(plan: PaillierPlan | null): PaillierFacts {
   }
 }
 
-function variablesOf(compiled: PaillierCompiled): Variable[] {
+function variablesIn(compiled: PaillierCompiled): Variable[] {
   if (!compiled.plan) return []
   const { circuit, plan } = compiled
   const stepOf = new Map(plan.steps.map(({ node }, step) => [node, step]))
-  return circuit.bindings.map(({ name, span, node: index, data, rangeInferred }) => {
-    const node = index === null ? null : circuit.nodes[index]
-    const step = index === null ? undefined : stepOf.get(index)
-    const { bounds = null, digits = 0 } = step === undefined ? {} : plan.steps[step]
+  return variablesOf(circuit, (node) => {
+    const step = stepOf.get(node)
+    if (step === undefined) return { range: null, steps: [] }
+    const { bounds, digits } = plan.steps[step]
     const [low, high] = bounds?.map((mantissa) => decode({ mantissa, digits })) ?? []
-    return {
-      name,
-      line: span.line,
-      kind: node ? 'ciphertext' : 'clear',
-      shape: (node ?? data!).shape,
-      range: data?.input ? circuit.inputs[data.input.index].range : bounds && { low, high },
-      rangeInferred,
-      keySet: node?.keySet ?? null,
-      steps: step === undefined ? [] : [step],
-      preview: data && Array.from(data.values.slice(0, PREVIEW_LENGTH)),
-    }
+    return { range: bounds && { low, high }, steps: [step] }
   })
 }
 
@@ -89,7 +78,8 @@ export function summarizePaillier(compiled: PaillierCompiled): Analysis {
       used,
       galoisSteps,
     })),
-    variables: variablesOf(compiled),
+    capabilities: { keyKinds: ['secretKey', 'publicKey'], sealFiles: false, rawCalls: false },
+    variables: variablesIn(compiled),
     steps: (plan?.steps ?? []).map(({ op, operands, keySet, name, span }) => ({
       op,
       operands,

@@ -13,7 +13,7 @@ import { coeffBits, hasBatching, maxModulusBits, type Parameters } from '../../m
 import type { Failure } from '../../model/results.ts'
 import type { SaveOptions } from '../pipeline.ts'
 
-export class Packer {
+export class FileWriter {
   readonly recipient: Recipient
   readonly form: KeyForm
   private readonly parameters: Parameters

@@ -1,23 +1,23 @@
 import { evaluateCircuit } from '../../analysis/circuit-oracle.ts'
 import { valueAncestry } from '../../analysis/hazards.ts'
 import { SlotArithmetic } from '../../analysis/slot-arithmetic.ts'
-import type { Compiled, Planned } from '../../compiler/compile.ts'
+import type { Planned } from '../../compiler/compile.ts'
 import { isShownSigned } from '../../compiler/outputs.ts'
 import { centre, reduce } from '../../math/modular.ts'
 import type { Scalar } from '../../math/scalar.ts'
 import { ancestry } from '../../model/circuit.ts'
-import { isError, type Diagnostic } from '../../model/diagnostic.ts'
-import { slotCount, type Parameters } from '../../model/parameters.ts'
+import { slotCount } from '../../model/parameters.ts'
 import { isEncryption } from '../../model/plan.ts'
 import { lengthOf } from '../../model/values.ts'
 import { summarize } from './summary.ts'
 import { diagnose, type Diagnosis } from '../../diagnosis/diagnose.ts'
 import { budgetIsInDoubt } from '../../diagnosis/steps.ts'
-import type { Bench } from '../../runtime/engine-pool.ts'
+import type { PooledEngine } from '../../runtime/engine-pool.ts'
 import { execute, type Execution, type ExecutionOptions } from '../../runtime/execution.ts'
 import { Gauge } from '../../runtime/measure.ts'
-import { NOT_RUN } from '../not-run.ts'
-import type { Packer } from './file-writer.ts'
+import { NO_TIME, NOT_RUN, runResult } from '../results.ts'
+import type { FinishedRun, SaveOptions } from '../pipeline.ts'
+import { FileWriter } from './file-writer.ts'
 import type {
   Failure,
   Progress,
@@ -33,25 +33,10 @@ const SHOWN_COEFFICIENTS = 1024
 // An error of exactly 0 has no logarithm, and doubles can show no more than this.
 const MOST_PRECISION_BITS = 64
 
-/** The result for a program that could not be run. */
-export function unrun(compiled: Compiled, diagnostics: Diagnostic[]): RunResult {
-  const analysis = summarize(compiled)
-  const ms = { compile: 0, context: 0, keys: 0, encrypt: 0, evaluate: 0, decrypt: 0 }
-  return {
-    ...analysis,
-    diagnostics,
-    ok: false,
-    trace: analysis.steps.map(() => NOT_RUN),
-    outputs: [],
-    ms,
-    heapBytes: 0,
-  }
-}
-
 /** One run of a plan, which can be asked about its steps until the next one starts. */
-export class Run {
+export class SealRun implements FinishedRun {
   private readonly compiled: Planned
-  private readonly bench: Bench
+  private readonly pooled: PooledEngine
   private readonly options: ExecutionOptions
   private readonly ms: Execution['ms']
   private readonly diagnosis: Diagnosis
@@ -59,7 +44,7 @@ export class Run {
 
   constructor(
     compiled: Planned,
-    bench: Bench,
+    pooled: PooledEngine,
     options: RunOptions,
     onProgress: (progress: Progress) => void,
   ) {
@@ -71,7 +56,7 @@ export class Run {
       [...steps.keys()].filter((index) => steps[index].span.line <= untilLine),
     )
     this.compiled = compiled
-    this.bench = bench
+    this.pooled = pooled
     const includes = (index: number): boolean => included.has(index)
     this.options = { trace, fresh: false, once, includes, onProgress }
     this.execution = this.execute({ fresh })
@@ -86,11 +71,11 @@ export class Run {
 
   /** Whether its values can still be looked at. Two other sets of parameters push them out. */
   private get isHeld(): boolean {
-    return !this.bench.closed
+    return !this.pooled.closed
   }
 
   private execute(changes: Partial<ExecutionOptions>): Execution {
-    return execute(this.bench.engine, this.bench.cache, this.compiled.plan, {
+    return execute(this.pooled.engine, this.pooled.cache, this.compiled.plan, {
       ...this.options,
       ...changes,
     })
@@ -99,17 +84,15 @@ export class Run {
   result(): RunResult {
     const { diagnostics, outputs } = this.diagnosis
     const nodes = this.nodesByStep()
-    return {
-      ...summarize(this.compiled),
+    return runResult(summarize(this.compiled), {
       diagnostics,
-      ok: !diagnostics.some(isError),
       trace: this.execution.entries.map((entry, index) =>
         this.traceOf(entry, index, nodes.get(index)),
       ),
       outputs,
-      ms: { compile: 0, context: 0, ...this.ms },
-      heapBytes: this.bench.engine.heapBytes(),
-    }
+      ms: { ...NO_TIME, ...this.ms },
+      heapBytes: this.pooled.engine.heapBytes(),
+    })
   }
 
   private nodesByStep(): Map<number, number> {
@@ -163,21 +146,21 @@ export class Run {
     return this.execution.entries[index]
   }
 
-  save(index: number, packerFor: (parameters: Parameters) => Packer): Uint8Array | Failure {
+  save(index: number, options: SaveOptions): Uint8Array | Failure {
     if (!this.isHeld) return GONE
     const { steps, parameters } = this.compiled.plan
     const { op, result, operands, keySet } = steps[index] ?? {}
     if (!this.execution.entries[index]) return { failure: 'That step did not run.' }
     if (result === 'clear')
       return { failure: 'Decoded numbers are no SEAL object; save the plaintext.' }
-    const { engine } = this.bench
-    const packer = packerFor(parameters)
-    const { seeded, compression } = packer.form
+    const { engine } = this.pooled
+    const writer = new FileWriter(parameters, options)
+    const { seeded, compression } = writer.form
     const saved =
       seeded && isEncryption(op) && engine.hasSecretKey(keySet)
         ? engine.saveSeededEncryption(this.entry(operands[0], false)!.held!, keySet, compression)
         : engine.save(this.entry(index, false)!.held!, compression)
-    return packer.objection() ?? packer.valueFile(saved, result, this.valueCount(index))
+    return writer.objection() ?? writer.valueFile(saved, result, this.valueCount(index))
   }
 
   /** How many slots of a step hold the user's values; all, if it is no value of the program. */
@@ -197,7 +180,7 @@ export class Run {
     const entry = this.entry(index, true)
     if (!entry) return { failure: 'That step did not run.' }
     const { plan, prepared, schedule } = this.compiled
-    const { engine } = this.bench
+    const { engine } = this.pooled
     const step = plan.steps[index]
     const { content } = entry.traced!
     const slots = new SlotArithmetic(plan.parameters, plan.parameters.plainModulus)

@@ -1,64 +1,54 @@
 import { keyBytes } from '../../analysis/cost.ts'
 import { keySetOf } from '../../analysis/key-checks.ts'
-import { compile, type Compiled, type Planned } from '../../compiler/compile.ts'
+import { compile, type Planned } from '../../compiler/compile.ts'
 import type { Engine } from '../../engines/seal/engine.ts'
-import type { Vault } from '../../engines/seal/vault.ts'
+import type { Vault } from '../../engines/vault.ts'
 import { createFileReader } from '../../formats/reader.ts'
-import { isError } from '../../model/diagnostic.ts'
 import { formatBytes } from '../../model/figures.ts'
 import { KEY_KINDS, KEY_LABELS, type KeyKind } from '../../model/keys.ts'
 import { LIMITS } from '../../model/limits.ts'
 import { hasSpecialPrime, parametersKey, type SealParameters } from '../../model/parameters.ts'
-import type { Engines } from '../../runtime/engine-pool.ts'
-import { Packer } from './file-writer.ts'
+import type { EnginePool } from '../../runtime/engine-pool.ts'
+import { FileWriter } from './file-writer.ts'
 import type { Failure, Source } from '../../model/results.ts'
-import type { SaveOptions, SaveTarget } from '../pipeline.ts'
-import type { Run } from './run.ts'
+import type { ProgramPart, SaveOptions } from '../pipeline.ts'
+import { firstError } from '../results.ts'
 
-/** What a session holds that can be saved. */
-export interface Holdings {
-  engines: Engines
+interface Holdings {
+  engines: EnginePool
   vault: Vault
-  lastRun: Run | null
 }
 
 export async function save(
   holdings: Holdings,
   source: Source,
-  target: SaveTarget,
+  target: ProgramPart,
   options: SaveOptions,
 ): Promise<Uint8Array | Failure> {
-  if (target.kind === 'step') {
-    const saved = holdings.lastRun?.save(
-      target.step,
-      (parameters) => new Packer(parameters, options),
-    )
-    return saved ?? { failure: 'Run the program first.' }
-  }
   if ('keySet' in target && target.parameters && target.parameters.scheme !== 'paillier') {
     return saveKept(holdings, target.keySet, target.kind, target.parameters, options)
   }
   const reader = createFileReader(source.files)
   const compiled = compile(source.program, reader)
-  if (!compiled.plan || !compiled.runnable) return firstError(compiled)
-  const packer = new Packer(compiled.plan.parameters, options)
+  if (!compiled.plan || !compiled.runnable) return firstError(compiled.diagnostics)
+  const writer = new FileWriter(compiled.plan.parameters, options)
   const problem =
-    packer.objection() ?? ('keySet' in target && missingKey(compiled, target.keySet, target.kind))
+    writer.objection() ?? ('keySet' in target && missingKey(compiled, target.keySet, target.kind))
   if (problem) return problem
 
   const { engine } = await holdings.engines.forPlan(compiled.plan, reader)
-  if (target.kind === 'parameters') return packer.parametersFile(engine)
-  if (target.kind === 'variable') return saveVariable(engine, compiled, target, packer)
+  if (target.kind === 'parameters') return writer.parametersFile(engine)
+  if (target.kind === 'variable') return saveVariable(engine, compiled, target, writer)
   const keySet = keySetOf(compiled.plan, target.keySet)
   const available = KEY_KINDS.filter((kind) => !missingKey(compiled, keySet.name, kind))
-  return packer.keyFile(engine, keySet, target.kind, available)
+  return writer.keyFile(engine, keySet, target.kind, available)
 }
 
 function saveVariable(
   engine: Engine,
   { prepared, plan }: Planned,
   target: { name: string; line: number },
-  packer: Packer,
+  writer: FileWriter,
 ): Uint8Array | Failure {
   const data = prepared.circuit.bindings.findLast(
     ({ name, span }) => name === target.name && span.line === target.line,
@@ -71,8 +61,8 @@ function saveVariable(
   }
   const plain = engine.encode({ ...data, values: Array.from(data.values) }, 2 ** (scaleBits ?? 0))
   try {
-    const saved = engine.save(plain, packer.form.compression)
-    return packer.valueFile(saved, 'plaintext', data.values.length)
+    const saved = engine.save(plain, writer.form.compression)
+    return writer.valueFile(saved, 'plaintext', data.values.length)
   } finally {
     engine.free(plain)
   }
@@ -95,12 +85,12 @@ async function saveKept(
   const galoisSteps = held.flatMap(({ galoisStep }) => galoisStep ?? [])
   // The vault keeps no more of the settings than keys depend on.
   const unsaid = { security: 128, scaleBits: null, allowTransparent: false } as const
-  const packer = new Packer({ ...parameters, ...unsaid }, options)
+  const writer = new FileWriter({ ...parameters, ...unsaid }, options)
   return (
-    packer.objection() ??
+    writer.objection() ??
     engines.apart(parameters, (engine) => {
       engine.useKeySet(name, {}, galoisSteps)
-      return packer.keyFile(
+      return writer.keyFile(
         engine,
         { name, galoisSteps },
         kind,
@@ -108,11 +98,6 @@ async function saveKept(
       )
     })
   )
-}
-
-export function firstError({ diagnostics }: Compiled): Failure {
-  const { span, message } = diagnostics.find(isError)!
-  return { failure: `Line ${span.line}: ${message}` }
 }
 
 /** Why a key can be neither loaded nor made, if that is so. */

@@ -5,10 +5,12 @@ import type { Prepared } from '../../compiler/prepare.ts'
 import { evaluate } from '../../math/chebyshev.ts'
 import { isBounded, width } from '../../math/interval.ts'
 import { REAL_FUNCTIONS } from '../../math/real-functions.ts'
+import { KEY_KINDS } from '../../model/keys.ts'
+import { variablesOf } from '../results.ts'
 import { adviceOn, explainChoice } from './advice.ts'
-import type { Analysis, ApproximationSummary, Variable } from '../../model/results.ts'
+import type { Analysis, ApproximationSummary, Capabilities, Variable } from '../../model/results.ts'
 
-const PREVIEW_LENGTH = 16
+const CAPABILITIES: Capabilities = { keyKinds: KEY_KINDS, sealFiles: true, rawCalls: true }
 const PLOT_POINTS = 401
 
 /** What a front end shows of a compiled program. The diagnostics have no fixes yet. */
@@ -16,7 +18,8 @@ export function summarize(compiled: Compiled): Analysis {
   const { diagnostics, prepared } = compiled
   const common = {
     diagnostics,
-    variables: variablesOf(compiled),
+    capabilities: CAPABILITIES,
+    variables: variablesIn(compiled),
     approximations: prepared ? approximationsOf(prepared) : [],
   }
   if (!compiled.plan) {
@@ -46,25 +49,13 @@ export function summarize(compiled: Compiled): Analysis {
   }
 }
 
-function variablesOf(compiled: Compiled): Variable[] {
+function variablesIn(compiled: Compiled): Variable[] {
   if (!compiled.prepared) return []
   const { circuit, ranges } = compiled.prepared
-  return circuit.bindings.map(({ name, span, node: index, data, rangeInferred }) => {
-    const node = index === null ? null : circuit.nodes[index]
-    const declared = data?.input ? circuit.inputs[data.input.index].range : null
-    const parts = index !== null && compiled.plan ? compiled.schedule.parts[index] : null
-    return {
-      name,
-      line: span.line,
-      kind: node?.holds === 'ciphertext' || node?.holds === 'plaintext' ? node.holds : 'clear',
-      shape: (node ?? data!).shape,
-      range: declared ?? (index !== null && isBounded(ranges[index]) ? ranges[index] : null),
-      rangeInferred,
-      keySet: node?.holds === 'ciphertext' ? node.keySet : null,
-      steps: parts?.map(({ step }) => step) ?? [],
-      preview: data && Array.from(data.values.slice(0, PREVIEW_LENGTH)),
-    }
-  })
+  return variablesOf(circuit, (node) => ({
+    range: isBounded(ranges[node]) ? ranges[node] : null,
+    steps: (compiled.plan && compiled.schedule.parts[node]?.map(({ step }) => step)) ?? [],
+  }))
 }
 
 function approximationsOf({ circuit, approximations }: Prepared): ApproximationSummary[] {

@@ -1,7 +1,7 @@
 import { blake2b } from '@noble/hashes/blake2.js'
 import { bytesToHex } from '@noble/hashes/utils.js'
-import type { KeyListing, StoredKey } from '../../model/keys.ts'
-import { parametersKey, type KeyParameters } from '../../model/parameters.ts'
+import type { KeyListing, StoredKey } from '../model/keys.ts'
+import { parametersKey, type KeyParameters } from '../model/parameters.ts'
 
 export type KeyAddress = Omit<StoredKey, 'bytes'>
 
