@@ -5,18 +5,18 @@ import { expectWorkspaces, fingerprint, saved, squares, switchTo } from './stora
 
 const linkTo = (program) => `./${String(writeShareLink({ name: 'shared', program }))}`
 
-test('a link opens elsewhere, with the typed secrets or with random ones', async ({
+test('a link opens elsewhere, with made-up data unless the user includes theirs', async ({
   page,
   newProfile,
 }) => {
   await startWith(page, squares('123, 456'))
   await expectValues(page, 'y', [15129, 207936])
   await button(page, 'Share').click()
-  await expect(dialog(page)).toContainText('The secret data typed on line 5 is part of the link.')
+  await expect(dialog(page)).toContainText('Your secret data on line 5 stays here')
   const field = dialog(page).getByRole('textbox', { name: 'Link' })
-  const asTyped = await field.inputValue()
-  await dialog(page).getByLabel('Replace secret data').check()
   const disguised = await field.inputValue()
+  await dialog(page).getByLabel('Include my secret data').check()
+  const asTyped = await field.inputValue()
 
   const other = await newProfile()
   await visit(other, asTyped)

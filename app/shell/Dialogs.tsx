@@ -10,7 +10,6 @@ import { AddStepDialog, EditStepDialog } from '../steps/StepDialogs.tsx'
 import { VariableDialog } from '../variables/VariableDialog.tsx'
 import { ExportDialog } from '../workspaces/ExportDialog.tsx'
 import { SecretKeysDialog } from '../workspaces/SecretKeysDialog.tsx'
-import { ShareDialog } from '../workspaces/ShareDialog.tsx'
 import { WorkspacesDialog } from '../workspaces/WorkspacesDialog.tsx'
 import { QuestionDialog } from './QuestionDialog.tsx'
 
@@ -19,6 +18,9 @@ const CompareDialog = lazy(async () => ({
 }))
 const GalleryDialog = lazy(async () => ({
   default: (await import('../gallery/GalleryDialog.tsx')).GalleryDialog,
+}))
+const ShareDialog = lazy(async () => ({
+  default: (await import('../workspaces/ShareDialog.tsx')).ShareDialog,
 }))
 
 /** All the dialogs, which load together after the first result. */

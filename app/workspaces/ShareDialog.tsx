@@ -3,8 +3,9 @@ import { useMemo, useState, type ReactNode } from 'react'
 import { FileFault } from '../../src/formats/fault.ts'
 import { writeShareLink } from '../../src/formats/share-link.ts'
 import { disguiseSecrets } from '../../src/language/secret-data.ts'
-import { allExpressions } from '../../src/language/syntax.ts'
 import { ProgramText } from '../editor/ProgramText.tsx'
+import { namedFiles } from '../files/loading.ts'
+import { EXAMPLES } from '../gallery/catalog.ts'
 import { closeDialog } from '../state/dialogs.ts'
 import { useResults } from '../state/results.ts'
 import { useSyntax, useWorkspace } from '../state/workspace.ts'
@@ -24,45 +25,51 @@ function lines(numbers: number[]): string {
   return `line${numbers.length > 1 ? 's' : ''} ${numbers.slice(0, MOST_LINES_NAMED).join(', ')}${more}`
 }
 
+const titleOf = (program: string): string => program.split(/\r?\n/, 1)[0]
+
+/** The example that a program began as, which its first comment still names. */
+const exampleBehind = (program: string): string | undefined =>
+  EXAMPLES.find((example) => titleOf(example.program) === titleOf(program))?.program
+
 export function ShareDialog(): ReactNode {
   const { name, source } = useWorkspace()
   const program = useSyntax()
   const analyzed = useResults((results) => results.analyzed)
   const variables = analyzed?.source === source ? analyzed.analysis.variables : null
-  const [replaces, setReplaces] = useState(false)
-  const disguised = useMemo(() => disguiseSecrets(program, variables ?? []), [program, variables])
-  const text = replaces ? disguised.text : program.text
+  const interruption = useResults((results) => results.interruption)
+  const [includes, setIncludes] = useState(false)
+  const disguised = useMemo(
+    () => disguiseSecrets(source.program, variables ?? [], exampleBehind(source.program)),
+    [source, variables],
+  )
+  const text = includes ? source.program : disguised.text
   const fragment = useMemo(() => writeShareLink({ name, program: text }), [name, text])
 
   // The path of a file on this computer is of no use to others, and none of their business.
   const isLocal = location.protocol === 'file:'
   const page = isLocal ? '' : location.origin + location.pathname
   const link = fragment instanceof FileFault ? null : page + fragment
-  const isWaiting = replaces && !variables
-  const exposed = replaces ? disguised.remaining : disguised.typed
-  const needsFiles = allExpressions(program.statements).some(({ kind }) => kind === 'string')
+  const isWaiting = !includes && disguised.lines.length > 0 && !variables && !interruption
+  const needsFiles = [...namedFiles(program)].some((file) => source.files.has(file))
   return (
     <Dialog title="Share a link" onClose={closeDialog}>
       <p className="small muted">
         The link holds the program's name and text, comments too, but no keys and no files. It is
         uploaded nowhere: whoever has the link has the program.
       </p>
-      {disguised.typed.length > 0 && (
+      {disguised.lines.length > 0 && (
         <>
-          <p className="note" data-tone={exposed.length > 0 ? 'warning' : undefined}>
-            {!replaces && `The secret data typed on ${lines(exposed)} is part of the link.`}
-            {isWaiting && 'Working out the shapes and ranges…'}
-            {replaces &&
-              !isWaiting &&
-              (exposed.length === 0
-                ? 'The link has random data in place of yours. Ranges and public data stay.'
-                : `The data of ${lines(exposed)} is still in the link: it comes from another line, is disabled, or has an error.`)}
+          <p className="note" data-tone={includes ? 'warning' : undefined}>
+            {includes
+              ? `Your secret data on ${lines(disguised.lines)} is part of the link.`
+              : `Your secret data on ${lines(disguised.lines)} stays here: the link has made-up data in its place. Ranges, comments and other public data are in the link.`}
           </p>
-          <Checkbox checked={replaces} onChange={setReplaces}>
-            Replace secret data with random data of the same shape and range
+          <Checkbox checked={includes} onChange={setIncludes}>
+            Include my secret data
           </Checkbox>
         </>
       )}
+      {isWaiting && <output className="small muted">Working out the shapes and ranges…</output>}
       <pre className="shared-text" tabIndex={0} aria-label="The program in the link">
         <ProgramText text={text.slice(0, PREVIEW_CHARACTERS)} />
         {text.length > PREVIEW_CHARACTERS && '…'}

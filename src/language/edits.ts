@@ -1,7 +1,7 @@
 import type { Span } from '../model/diagnostic.ts'
 import { MAIN_KEY_SET } from '../model/keys.ts'
 import { parse } from './parser.ts'
-import { SETTINGS, type Program, type SettingName, type StatementOf } from './syntax.ts'
+import { DISABLED_MARK, SETTINGS, type Program, type SettingName, type StatementOf } from './syntax.ts'
 
 // Edits change spans of the text, so the user's comments and layout stay.
 
@@ -22,6 +22,12 @@ export function applyEdits(text: string, edits: readonly TextEdit[]): string {
 }
 
 export const textOf = (text: string, { start, end }: Span): string => text.slice(start, end)
+
+const DISABLED_MARKS = new RegExp(String.raw`(?<=^[ \t\ufeff]*)${DISABLED_MARK}`, 'gm')
+
+/** The text with every disabled line switched on, and everything at the offset that it had. */
+export const withDisabledLines = (text: string): string =>
+  text.replace(DISABLED_MARKS, ' '.repeat(DISABLED_MARK.length))
 
 export const lineEndOf = (text: string): string => (text.includes('\r\n') ? '\r\n' : '\n')
 

@@ -1,10 +1,15 @@
+import { groupBy } from '../math/group-by.ts'
 import { isComplex } from '../math/scalar.ts'
-import type { Range, Shape } from '../model/values.ts'
-import { applyEdits, type TextEdit } from './edits.ts'
+import type { Span } from '../model/diagnostic.ts'
+import { lengthOf, type Range, type Shape } from '../model/values.ts'
+import { applyEdits, textOf, withDisabledLines, type TextEdit } from './edits.ts'
+import { parse } from './parser.ts'
+import { isTypedRun, secretLiterals, type Literal } from './secret-flow.ts'
 import { allExpressions, allStatements } from './syntax.ts'
 import type { Expression, Program, Statement, StatementOf } from './syntax.ts'
+import { tokenize } from './tokens.ts'
 
-// Secret data that is typed in a program, and random data to stand in for it.
+// Takes the secret data that is typed in a program out of its text, and puts made-up data there.
 
 /** What one line gave a name to; a line in a loop has one for each round. */
 export interface Evaluated {
@@ -15,14 +20,22 @@ export interface Evaluated {
 
 export interface Disguised {
   text: string
-  /** The lines with typed secret data. */
-  typed: number[]
-  /** Those of them whose data is in `text` still: in error, switched off, or from another line. */
-  remaining: number[]
+  /** The lines whose data was replaced. */
+  lines: number[]
 }
 
 const PLACING = ['symmetric', 'tile', 'coefficients']
-const NOT_TYPED = ['load', 'csv', 'random']
+
+/** A range that was inferred from smaller integers than this would tell a vote or a grade. */
+const SMALL = 8n
+
+/** The mark of a comment that is a line with secret data, or a row of numbers from such a line. */
+const MARK_OF_COMMENTED_DATA =
+  /(?<=^[ \t]*)#+(?=[ \t]*(?:secret[ \t]+\S+[ \t]*=|\S+[ \t]*=.*\b(?:encode|encrypt\w*)\(|[-[\]\d., \t]*\d[-[\]\d., \t]*(?:\bin\b.*)?$))/gm
+
+/** The program with the lines that are switched off or commented out, at the same offsets. */
+const withAllLines = (text: string): Program =>
+  parse(withDisabledLines(text).replace(MARK_OF_COMMENTED_DATA, (mark) => ' '.repeat(mark.length)))
 
 /** The numbers themselves, inside the calls that only say how they lie in a plaintext. */
 function numbersOf(value: Expression): Expression {
@@ -30,68 +43,133 @@ function numbersOf(value: Expression): Expression {
   return isPlacing && value.operands.length > 0 ? numbersOf(value.operands[0]) : value
 }
 
-function holdsTypedSecret(statement: Statement, text: string): boolean {
-  if (statement.kind === 'data') {
-    const value = numbersOf(statement.value)
-    return statement.secret && !(value.kind === 'call' && NOT_TYPED.includes(value.callee.text))
+function rangeOver(rounds: readonly Evaluated[]): Range | null {
+  const ranges = rounds.flatMap(({ range }) => range ?? [])
+  const isUniform = rounds.every(({ shape }) => String(shape) === String(rounds[0].shape))
+  if (ranges.length === 0 || ranges.length < rounds.length || !isUniform) return null
+  return ranges.reduce((a, b) => ({
+    low: a.low < b.low ? a.low : b.low,
+    high: a.high > b.high ? a.high : b.high,
+  }))
+}
+
+function blurred({ low, high }: Range): Range {
+  const isSmall = typeof high === 'bigint' && low >= -SMALL && high <= SMALL
+  return isSmall ? { low: low < 0 ? -SMALL : 0n, high: SMALL } : { low, high }
+}
+
+class Inventor {
+  private readonly text: string
+  private count = 0
+
+  constructor(text: string) {
+    this.text = text
   }
-  const isUnread = statement.kind === 'disabled' || statement.kind === 'broken'
-  return isUnread && /\bsecret\s/.test(text.slice(statement.span.start, statement.span.end))
+
+  /** Random data for a whole data line, of its shape and in its range. */
+  line(statement: StatementOf<'data'>, rounds: readonly Evaluated[]): TextEdit[] | null {
+    const found = rangeOver(rounds)
+    // Without `in`, the range of public data is that of its very values.
+    if (!found || !(statement.range || statement.secret)) return null
+    const { range: written, value } = statement
+    const { low, high } = written ? found : blurred(found)
+    const [{ shape }] = rounds
+    const draw = (): string => {
+      if (written?.kind !== 'binary' || isTypedRun(written)) return this.random(shape, low, high)
+      const [from, to] = [written.left, written.right].map(({ span }) => textOf(this.text, span))
+      return `(${from}) + ((${to}) - (${from})) * ${this.random(shape, 0, 1)}`
+    }
+    const complex = allExpressions([statement]).some(
+      (part) => part.kind === 'number' && isComplex(part.value),
+    )
+    const text = complex ? `${draw()} + 1i * (${draw()})` : draw()
+    // Written down, the range and so the parameters stay the same whatever is drawn.
+    const range = { start: value.span.end, end: value.span.end, text: ` in ${low}..${high}` }
+    return [{ ...numbersOf(value).span, text }, ...(written ? [] : [range])]
+  }
+
+  private random(shape: Shape, low: Range['low'], high: Range['high']): string {
+    const numbers = `random(${lengthOf(shape)}, ${low}, ${high}, ${++this.count})`
+    if (shape.length === 0) return `${numbers}[0]`
+    return shape.length === 1 ? numbers : `reshape(${numbers}, [${shape.join(', ')}])`
+  }
+
+  literal(literal: Literal): TextEdit {
+    const written = textOf(this.text, literal.span)
+    if (literal.kind === 'call') {
+      const count = textOf(this.text, literal.operands[2].span)
+      return { ...literal.span, text: `linspace(1, ${count}, ${count})` }
+    }
+    if (literal.kind !== 'binary') return this.token(literal.span, written)
+    const length = numeralOf(literal.right) - numeralOf(literal.left) + 1
+    return { ...literal.span, text: written.startsWith('(') ? `(1..${length})` : `1..${length}` }
+  }
+
+  /** Of the same kind as the one that is written, and otherwise unrelated to it. */
+  token({ start, end }: Span, written: string): TextEdit {
+    const digit = (this.count++ % 9) + 1
+    if (/["']/.test(written)) return { start, end, text: `"text ${this.count}"` }
+    const number = written.includes('.') ? `0.${digit}` : String(digit)
+    return { start, end, text: written.includes('i') ? `${number}i` : number }
+  }
 }
 
-const partsOf = (statement: StatementOf<'data'>): Expression[] =>
-  allExpressions([{ ...statement, range: null }])
-
-function standIn(
-  statement: StatementOf<'data'>,
-  rounds: readonly Evaluated[],
-  nextSeed: () => number,
-): TextEdit[] | null {
-  if (rounds.length === 0) return null
-  const [{ shape }] = rounds
-  if (rounds.some((round) => !round.range || String(round.shape) !== String(shape))) return null
-  const low = rounds.map(({ range }) => range!.low).reduce((a, b) => (a < b ? a : b))
-  const high = rounds.map(({ range }) => range!.high).reduce((a, b) => (a > b ? a : b))
-  const complex = partsOf(statement).some((part) => part.kind === 'number' && isComplex(part.value))
-
-  const draw = (): string =>
-    `random(${shape.at(-1) ?? 1}, ${low}, ${high}, ${nextSeed()})${shape.length === 0 ? '[0]' : ''}`
-  const row = (): string => (complex ? `${draw()} + 1i * ${draw()}` : draw())
-  const text = shape.length < 2 ? row() : `[${Array.from({ length: shape[0] }, row).join(', ')}]`
-  const edits: TextEdit[] = [{ ...numbersOf(statement.value).span, text }]
-  // Written down, the range and so the parameters stay the same whatever is drawn.
-  const { end } = statement.value.span
-  if (!statement.range) edits.push({ start: end, end, text: ` in ${low}..${high}` })
-  return edits
+function numeralOf(expression: Expression): number {
+  if (expression.kind === 'negate') return -numeralOf(expression.operand)
+  return expression.kind === 'number' ? Number(expression.value) : NaN
 }
 
-/** The program with random data of the same shape and range in place of its typed secrets. */
-export function disguiseSecrets(program: Program, evaluated: readonly Evaluated[]): Disguised {
-  const statements = allStatements(program.statements)
-  const defined = new Set(
-    statements.flatMap(
-      (one) => ('name' in one && typeof one.name === 'object' && one.name?.text) || [],
-    ),
+/** Any number or text there may be secret, since the parser could not say what it is. */
+function unreadLiterals({ text, statements, diagnostics }: Program): Span[] {
+  const broken = allStatements(statements).filter(({ kind }) => kind === 'broken')
+  const unread = broken.map(({ span: { start, end } }) => ({ start, end }))
+  if (diagnostics.some(({ code }) => code === 'limit')) {
+    unread.push({ start: statements.at(-1)?.span.end ?? 0, end: text.length })
+  }
+  if (unread.length === 0) return []
+  return tokenize(text).filter(
+    ({ kind, start }) =>
+      (kind === 'number' || kind === 'string') &&
+      unread.some((stretch) => stretch.start <= start && start < stretch.end),
   )
-  const byLine = new Map<number, Evaluated[]>()
-  for (const round of evaluated) {
-    if (!byLine.has(round.line)) byLine.set(round.line, [])
-    byLine.get(round.line)!.push(round)
-  }
-  const refersElsewhere = (part: Expression): boolean =>
-    (part.kind === 'name' && defined.has(part.name)) ||
-    (part.kind === 'call' && defined.has(part.callee.text))
+}
 
-  const secrets = statements.filter((statement) => holdsTypedSecret(statement, program.text))
-  const remaining: number[] = []
-  let seed = 0
-  const edits = secrets.flatMap((statement) => {
-    const { line } = statement.span
-    const isData = statement.kind === 'data'
-    const replaced = isData ? standIn(statement, byLine.get(line) ?? [], () => ++seed) : null
-    if (!replaced || (isData && partsOf(statement).some(refersElsewhere))) remaining.push(line)
-    return replaced ?? []
-  })
-  const typed = secrets.map(({ span }) => span.line)
-  return { text: applyEdits(program.text, edits), typed, remaining }
+/** The name and the data of a line, which stay the same when its range or its comment changes. */
+function essenceOf(text: string, statement: Statement): string {
+  const end = 'value' in statement ? statement.value.span.end : statement.span.end
+  return text.slice(statement.span.start, end)
+}
+
+/**
+ * The program with made-up data in place of all typed data that reaches a `secret` line, `encrypt`
+ * or `encode`. Lines that stand in the text `published` too are no secret, and stay.
+ */
+export function disguiseSecrets(
+  text: string,
+  evaluated: readonly Evaluated[],
+  published = '',
+): Disguised {
+  const program = withAllLines(text)
+  const known = new Set(
+    allStatements(parse(published).statements).map((line) => essenceOf(published, line)),
+  )
+  const roundsByLine = groupBy(evaluated, ({ line }) => line)
+  const literals = [...secretLiterals(program.statements)].sort(
+    ([a], [b]) => a.span.start - b.span.start,
+  )
+  const inventor = new Inventor(program.text)
+  const edits: TextEdit[] = []
+  const lines = new Set<number>()
+  for (const [statement, own] of groupBy(literals, ([, owner]) => owner)) {
+    if (known.has(essenceOf(text, statement))) continue
+    const rounds = roundsByLine.get(statement.span.line) ?? []
+    const whole = statement.kind === 'data' ? inventor.line(statement, rounds) : null
+    for (const edit of whole ?? own.map(([literal]) => inventor.literal(literal))) edits.push(edit)
+    lines.add(statement.span.line)
+  }
+  for (const span of unreadLiterals(program)) {
+    edits.push(inventor.token(span, textOf(text, span)))
+    lines.add(span.line)
+  }
+  return { text: applyEdits(text, edits), lines: [...lines].sort((a, b) => a - b) }
 }
