@@ -6,15 +6,16 @@ import { formatBytes } from '../../src/model/figures.ts'
 import type { Compression, ObjectKind } from '../../src/model/files.ts'
 import { MAIN_KEY_SET, type KeySet } from '../../src/model/keys.ts'
 import { isOp } from '../../src/model/operations.ts'
-import { describeParameters, type KeyParameters } from '../../src/model/parameters.ts'
+import { describeParameters, parametersKey, type KeyParameters } from '../../src/model/parameters.ts'
 import { isEncryption } from '../../src/model/plan.ts'
 import type { Failure, SaveOptions, SaveTarget, Source } from '../../src/session/protocol.ts'
 import { PaillierSaving } from '../paillier/PaillierSaving.tsx'
+import { pinParameters } from '../parameters/settings.ts'
 import { Activity } from '../shell/Activity.tsx'
 import { closeDialog } from '../state/dialogs.ts'
 import { keyParametersOf, useAnalysis, useResults } from '../state/results.ts'
 import { markKeysInUse } from '../state/unsaved.ts'
-import { useWorkspace } from '../state/workspace.ts'
+import { editProgram, useWorkspace } from '../state/workspace.ts'
 import { Button } from '../ui/Button.tsx'
 import { copyText } from '../ui/clipboard.ts'
 import { Dialog, DialogActions } from '../ui/Dialog.tsx'
@@ -168,7 +169,11 @@ function Saving(subject: Subject): ReactNode {
   )
   const saved = useSaved(source, target, options)
   const analysis = useAnalysis()
-  const areChosen = parameters === analysis?.parameters && analysis.chosen.settings.length > 0
+  // A file does not depend on the scale, which only says how later values are encoded.
+  const isChosen = analysis?.chosen.settings.some((setting) => setting !== 'scale')
+  const current = analysis?.parameters
+  const isCurrent = current && parameters && parametersKey(current) === parametersKey(parameters)
+  const toPin = isChosen && isCurrent ? current : null
   const bytes = isFailure(saved) ? null : saved
   const file = `${fileStem(subject, recipient)}.${encoding === 'binary' ? 'bin' : 'b64'}`
 
@@ -184,9 +189,11 @@ function Saving(subject: Subject): ReactNode {
   }
 
   const handOver = (give: (content: Uint8Array) => unknown) => (): void => {
-    give(bytes!)
+    if (!bytes) return
+    give(bytes)
     if (keySet !== null) markKeysInUse()
     closeDialog()
+    if (toPin) editProgram((text) => pinParameters(text, toPin))
   }
   const what = `the ${KIND_LABELS[kind]}${keySet === null ? '' : ` of key set ${keySet}`} as base64`
   return (
@@ -194,8 +201,7 @@ function Saving(subject: Subject): ReactNode {
       <p className="muted small">
         {keySet !== null && `Belongs to key set ${keySet}. `}
         {parameters && `${describeParameters(parameters)}.`}
-        {areChosen &&
-          ' These parameters are automatic: pin them, or an edit may leave this file unusable.'}
+        {toPin && ' Saving the file pins these parameters, so that it still fits after an edit.'}
       </p>
       {kind === 'secretKey' && (
         <p className="note" data-tone="warning">

@@ -8,16 +8,20 @@ import { KeySetField } from '../keys/KeySetField.tsx'
 import { pinParameters } from '../parameters/settings.ts'
 import { closeDialog } from '../state/dialogs.ts'
 import { useAnalysis } from '../state/results.ts'
-import { editSource, useWorkspace } from '../state/workspace.ts'
+import { useStanding } from '../state/storage.ts'
+import { editSource, syntaxOf, useWorkspace } from '../state/workspace.ts'
+import { isBlank } from '../steps/rows.ts'
 import { Dialog } from '../ui/Dialog.tsx'
 import { Checkbox, Problem, VERBATIM } from '../ui/Field.tsx'
 import { Form } from '../ui/Form.tsx'
 import { isFailure } from '../worker/connection.ts'
+import { openWorkspace } from '../workspaces/start.ts'
 import { entriesFor, repeatedKind, type Amendment } from './entries.ts'
 import type { Identified, Upload } from './identify.ts'
 import { isAwaited, isValue, withLoad } from './loading.ts'
 import { KIND_LABELS, PASTED } from './names.ts'
-import { openSource } from './program-file.ts'
+import { clashesOf, ReplaceChoice, withoutFiles } from './Replacing.tsx'
+import { receiveFiles } from './program-file.ts'
 import { UploadEntry } from './UploadEntry.tsx'
 import { useAnalyst } from './useAnalyst.ts'
 import './files.css'
@@ -63,6 +67,7 @@ function useIdentified(uploads: Upload[]): Identified | null {
 export function UploadDialog(props: UploadDialogProps): ReactNode {
   const { wanted, files: dropped, preset } = props
   const current = useWorkspace(({ source }) => source)
+  const isExample = useStanding(({ untouched }) => untouched) && !isBlank(syntaxOf(current))
   const parameters = useAnalysis()?.parameters
   const [uploads, setUploads] = useState<Upload[]>([])
   const [unread, setUnread] = useState<string[]>([])
@@ -70,6 +75,7 @@ export function UploadDialog(props: UploadDialogProps): ReactNode {
   const [chosenKeySet, setKeySet] = useState(props.keySet ?? MAIN_KEY_SET)
   const [shown, setShown] = useState(true)
   const [wantsAlone, setAlone] = useState<boolean | null>(null)
+  const [replacing, setReplacing] = useState(new Map<string, boolean>())
   const { identities, own = 'none' } = useIdentified(uploads) ?? {}
 
   const [add] = useState(() => async (files: File[], said?: Amendment): Promise<void> => {
@@ -81,14 +87,20 @@ export function UploadDialog(props: UploadDialogProps): ReactNode {
   })
   useEffect(() => void (dropped && add(dropped, preset)), [add, dropped, preset])
 
-  // A value that comes with other parameters than the program's is there to be looked at.
+  const clashes = clashesOf(uploads, identities, current.files, replacing)
+  const ready = withoutFiles(current, clashes.flatMap(({ name, replaces }) => (replaces ? name : [])))
   const sealFiles = identities?.filter((identity) => 'kinds' in identity) ?? []
+  const bringsValue = sealFiles.some(({ kinds }) => kinds.some(([kind]) => isValue(kind)))
+  const isForeign = bringsValue && own === 'other'
   const canBeAlone =
-    own !== 'none' &&
-    sealFiles.some(({ kinds }) => kinds.some(([kind]) => isValue(kind))) &&
-    !uploads.some(({ name }) => isAwaited(current, name))
-  const alone = canBeAlone && (wantsAlone ?? own === 'other')
-  const base = alone ? { ...current, program: '' } : current
+    (isExample || (bringsValue && own !== 'none')) &&
+    uploads.length > 0 &&
+    !uploads.some(({ name }) => isAwaited(ready, name))
+  // Files have nothing to do with an example, unless they were brought for one of its keys or lines.
+  // A value that comes with other parameters than the program's is there to be looked at.
+  const alone = canBeAlone && (wantsAlone ?? (isForeign || (isExample && !wanted && !preset)))
+  const fresh = { program: sealFiles.length > 0 ? '' : 'scheme ckks\n', files: new Map() }
+  const base = alone ? fresh : ready
   const keySet = alone ? MAIN_KEY_SET : chosenKeySet
   const entries = entriesFor(uploads, identities, base, { amendments, wanted, keySet })
   const loads = entries.flatMap(({ load }) => load ?? [])
@@ -98,10 +110,10 @@ export function UploadDialog(props: UploadDialogProps): ReactNode {
   function submit(): void {
     const source = loads.reduce((so, load) => withLoad(so, load, keySet, shown), base)
     const fits = own !== 'other' && sealFiles.some(({ mismatch }) => mismatch.here === null)
-    if (alone) openSource('opened-files', source)
+    closeDialog()
+    if (alone) void openWorkspace({ name: sealFiles.length > 0 ? 'opened-files' : loads[0].variable, ...source })
     else if (!parameters || !fits) editSource(source)
     else editSource({ ...source, program: pinParameters(source.program, parameters) })
-    closeDialog()
   }
 
   const paste = (text: string): void => {
@@ -138,7 +150,7 @@ export function UploadDialog(props: UploadDialogProps): ReactNode {
             type="file"
             multiple
             onChange={({ target }) => {
-              void add([...(target.files ?? [])])
+              void receiveFiles([...(target.files ?? [])])
               target.value = ''
             }}
           />
@@ -176,6 +188,14 @@ export function UploadDialog(props: UploadDialogProps): ReactNode {
             ))}
           </ul>
         )}
+        {!alone &&
+          clashes.map((clash) => (
+            <ReplaceChoice
+              key={clash.name}
+              clash={clash}
+              onChange={(replaces) => setReplacing(new Map(replacing).set(clash.name, replaces))}
+            />
+          ))}
         {repeated && (
           <Problem>
             Two files hold the {KIND_LABELS[repeated]}. Remove one of them from the list.
@@ -188,7 +208,7 @@ export function UploadDialog(props: UploadDialogProps): ReactNode {
         )}
         {canBeAlone && (
           <Checkbox checked={alone} onChange={setAlone}>
-            Start a new program with these files; Undo brings this one back
+            Start a new workspace with {uploads.length === 1 ? 'this file' : 'these files'}
           </Checkbox>
         )}
         {!alone && kinds.some((kind) => kind !== 'parameters' && kind !== 'plaintext') && (

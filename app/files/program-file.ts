@@ -1,38 +1,28 @@
 import { asUtf8, textOf } from '../../src/formats/text.ts'
 import { formatBytes } from '../../src/model/figures.ts'
 import { LIMITS } from '../../src/model/limits.ts'
-import type { Source } from '../../src/session/protocol.ts'
 import { openDialog, useDialog } from '../state/dialogs.ts'
+import { useKeys } from '../state/keys.ts'
 import { notify } from '../state/notices.ts'
-import { useResults } from '../state/results.ts'
-import { markOpened, markSaved } from '../state/unsaved.ts'
-import { useView } from '../state/view.ts'
-import { currentSource, editSource, useWorkspace } from '../state/workspace.ts'
+import { markSaved } from '../state/unsaved.ts'
+import { currentSource, useWorkspace } from '../state/workspace.ts'
 import { download } from '../ui/download.ts'
 import { pickFiles } from '../ui/pick-files.ts'
-import { importZip } from '../workspaces/start.ts'
+import { BLANK } from '../workspaces/beginning.ts'
+import { importZip, openWorkspace } from '../workspaces/start.ts'
 import { PASTED } from './names.ts'
 
-const BLANK_PROGRAM = 'scheme bfv\n'
 const PROGRAM_LINE =
   /^[ \t]*(?:scheme[ \t]+\w+[ \t]*(?:#.*)?$|(?:parameters|secretKey)[ \t]+load\()/m
 const MOST_BYTES_PER_CHARACTER = 3
 
-/** Undo brings the old program back. Keys stay. */
-export function openSource(name: string, source: Source): void {
-  // The outputs of another program are of no use, even marked as stale.
-  if (source.program !== currentSource().program) useResults.setState({ ran: null })
-  markOpened(source.program)
-  editSource(source, { name })
-  markSaved(source.program)
-  useView.setState({ selection: null })
+/** Opens as a workspace of its own, with the open one's keys and the files that it names. */
+function openOwnProgram(name: string, program: string): Promise<boolean> {
+  const files = new Map([...currentSource().files].filter(([file]) => program.includes(file)))
+  return openWorkspace({ name, program, files, keys: useKeys.getState().stored })
 }
 
-/** The files stay too. */
-export const openProgram = (name: string, program: string): void =>
-  openSource(name, { ...currentSource(), program })
-
-export const newProgram = (): void => openProgram('program', BLANK_PROGRAM)
+export const newProgram = (): Promise<boolean> => openWorkspace(BLANK)
 
 export function downloadProgram(): void {
   const { name, source } = useWorkspace.getState()
@@ -44,8 +34,12 @@ export function downloadProgram(): void {
 const decodeProgram = (file: Uint8Array): string | null =>
   asUtf8(file).includes(0) ? null : textOf(file)
 
-async function openProgramFile(file: File): Promise<void> {
-  const refuse = (cause: string): void => notify(`"${file.name}" ${cause}`, 'problem')
+/** False if it did not open. */
+async function openProgramFile(file: File): Promise<boolean> {
+  const refuse = (cause: string): false => {
+    notify(`"${file.name}" ${cause}`, 'problem')
+    return false
+  }
   const tooLong = `has ${formatBytes(file.size)}; a program may have ${LIMITS.programCharacters} characters.`
   if (file.size > MOST_BYTES_PER_CHARACTER * LIMITS.programCharacters) return refuse(tooLong)
   const buffer = await file.arrayBuffer().catch(() => null)
@@ -53,7 +47,7 @@ async function openProgramFile(file: File): Promise<void> {
   const text = decodeProgram(new Uint8Array(buffer))
   if (text === null) return refuse('is not a program. For keys and ciphertexts, use Upload.')
   if (text.length > LIMITS.programCharacters) return refuse(tooLong)
-  openProgram(file.name.replace(/(\.he)?(\.txt)?$/i, '') || 'program', text)
+  return openOwnProgram(file.name.replace(/(\.he)?(\.txt)?$/i, '') || 'program', text)
 }
 
 export async function chooseProgram(): Promise<void> {
@@ -74,9 +68,10 @@ async function isProgram(file: File): Promise<boolean> {
 export async function receiveFiles(files: File[]): Promise<void> {
   const { request } = useDialog.getState()
   if (files.length === 1 && /\.zip$/i.test(files[0].name)) return importZip(files[0])
-  if (request?.kind === 'upload') return openDialog({ ...request, files })
-  const program = files[(await Promise.all(files.map(isProgram))).indexOf(true)] as File | undefined
-  if (program) await openProgramFile(program)
+  const arePrograms = await Promise.all(files.map(isProgram))
+  const program = files.find((_, index) => arePrograms[index])
+  if (!program && request?.kind === 'upload') return openDialog({ ...request, files, preset: undefined })
+  if (program && !(await openProgramFile(program))) return
   const others = files.filter((file) => file !== program)
   if (others.length > 0) openDialog({ kind: 'upload', files: others })
 }

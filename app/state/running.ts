@@ -26,10 +26,10 @@ export async function runProgram(options: RunOptions = {}): Promise<void> {
   runningAll = options.untilLine === undefined ? source : null
   const result = await run(source, options)
   if (--runsUnderWay === 0) runningAll = null
+  // The run of a workspace that was closed meanwhile is of no more interest.
+  if (closings !== closingsBefore) return runIfQuick()
   if (isFailure(result)) {
     runAgain = false
-    // The run of a workspace that was closed meanwhile is of no more interest.
-    if (closings !== closingsBefore) return
     const cancelled = 'Cancelled. The keys made so far are kept.'
     useResults.setState({ interruption: result === CANCELLED ? cancelled : result.failure })
     return
@@ -71,6 +71,18 @@ async function analyzeLatest(): Promise<void> {
   const best = ran?.source === source ? ran.result : analysis
   useResults.setState({ analyzed: { source, analysis: best }, interruption: null })
   runIfQuick()
+}
+
+/** The analysis of the program as it stands, also just after an edit. Null if the worker failed. */
+export async function currentAnalysis(): Promise<Analysis | null> {
+  const source = currentSource()
+  const { analyzed } = useResults.getState()
+  if (analyzed?.source === source) return analyzed.analysis
+  const analysis = await analyze(source)
+  if (source !== currentSource()) return currentAnalysis()
+  if (isFailure(analysis)) return null
+  if (useResults.getState().analyzed?.source !== source) useResults.setState({ analyzed: { source, analysis } })
+  return analysis
 }
 
 /** Keeps the analysis, and the results of quick programs, in step with the workspace. */

@@ -18,6 +18,10 @@ export interface Standing {
   unstored: Unstored[]
   /** Whether the user has asked for a key, or taken a key or a ciphertext away. */
   keysMatter: boolean
+  /** An example or a blank program that the user has done nothing to, and so may be replaced. */
+  untouched: boolean
+  /** Another workspace is about to take its place. */
+  leaving: boolean
 }
 
 export const FRESH_STANDING: Standing = {
@@ -25,6 +29,8 @@ export const FRESH_STANDING: Standing = {
   problem: null,
   unstored: [],
   keysMatter: false,
+  untouched: false,
+  leaving: false,
 }
 
 export const useStanding = create<Standing>(() => FRESH_STANDING)

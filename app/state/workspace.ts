@@ -6,14 +6,11 @@ import type { Source } from '../../src/session/protocol.ts'
 const UNDO_DEPTH = 500
 const TYPING_PAUSE_MS = 800
 
-interface Revision {
-  source: Source
+interface Workspace {
   name: string
-}
-
-interface Workspace extends Revision {
-  past: Revision[]
-  future: Revision[]
+  source: Source
+  past: Source[]
+  future: Source[]
 }
 
 /** `source` is a new object after every change, so results can tell by identity if they are stale. */
@@ -31,23 +28,18 @@ let lastTypedAt = -Infinity
 interface EditOptions {
   /** Keystrokes with no pause between them are undone together. */
   typing?: boolean
-  /** The program's file name, without `.he`. */
-  name?: string
 }
 
 /** Every change of the text or the files goes through here, onto the one undo stack. */
 export function editSource(change: Partial<Source>, options: EditOptions = {}): void {
-  const { source, name, past } = useWorkspace.getState()
+  const { source, past } = useWorkspace.getState()
   const next = { ...source, ...change }
-  if (next.program === source.program && next.files === source.files) {
-    return useWorkspace.setState({ name: options.name ?? name })
-  }
+  if (next.program === source.program && next.files === source.files) return
   const continues = options.typing && performance.now() - lastTypedAt < TYPING_PAUSE_MS
   lastTypedAt = options.typing ? performance.now() : -Infinity
   useWorkspace.setState({
     source: next,
-    name: options.name ?? name,
-    past: continues ? past : [...past.slice(1 - UNDO_DEPTH), { source, name }],
+    past: continues ? past : [...past.slice(1 - UNDO_DEPTH), source],
     future: [],
   })
 }
@@ -60,23 +52,25 @@ export function editProgram(
 }
 
 export function undo(): void {
-  const { source, name, past, future } = useWorkspace.getState()
-  if (past.length === 0) return
+  const { source, past, future } = useWorkspace.getState()
+  const previous = past.at(-1)
+  if (!previous) return
   lastTypedAt = -Infinity
   useWorkspace.setState({
-    ...past.at(-1),
+    source: previous,
     past: past.slice(0, -1),
-    future: [...future, { source, name }],
+    future: [...future, source],
   })
 }
 
 export function redo(): void {
-  const { source, name, past, future } = useWorkspace.getState()
-  if (future.length === 0) return
+  const { source, past, future } = useWorkspace.getState()
+  const next = future.at(-1)
+  if (!next) return
   lastTypedAt = -Infinity
   useWorkspace.setState({
-    ...future.at(-1),
-    past: [...past, { source, name }],
+    source: next,
+    past: [...past, source],
     future: future.slice(0, -1),
   })
 }

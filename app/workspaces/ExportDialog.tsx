@@ -2,7 +2,10 @@ import { useEffect, useState, type ReactNode } from 'react'
 import { FileFault } from '../../src/formats/fault.ts'
 import { withoutBulk, withoutSecrets, type Contents } from '../../src/formats/workspace/contents.ts'
 import { writeWorkspaceZip } from '../../src/formats/workspace/zip.ts'
-import { plural } from '../../src/model/figures.ts'
+import { withDisabledLines } from '../../src/language/edits.ts'
+import { parse } from '../../src/language/parser.ts'
+import { formatBytes, plural } from '../../src/model/figures.ts'
+import { namedFiles } from '../files/loading.ts'
 import { closeDialog } from '../state/dialogs.ts'
 import { markKeysInUse, markSaved } from '../state/unsaved.ts'
 import { Dialog } from '../ui/Dialog.tsx'
@@ -46,17 +49,23 @@ export function ExportDialog({ id }: { id: string | null }): ReactNode {
 }
 
 function ExportForm({
-  contents,
-  secretFiles,
+  contents: whole,
+  secretFiles: allSecretFiles,
   isOpen,
 }: Exportable & { isOpen: boolean }): ReactNode {
   const [withSecrets, setWithSecrets] = useState(false)
   const [problem, setProblem] = useState<string | null>(null)
-  const { name, files, keys } = contents
+  const [withUnused, setWithUnused] = useState(false)
+  const named = namedFiles(parse(withDisabledLines(whole.program)))
+  const unused = [...whole.files.keys()].filter((file) => !named.has(file))
+  const files = new Map([...whole.files].filter(([file]) => withUnused || named.has(file)))
+  const contents = { ...whole, files }
+  const secretFiles = allSecretFiles.filter((file) => files.has(file))
+  const { name, keys } = contents
   const generated = keys.filter(({ kind }) => kind === 'secretKey').length
   const secrets = secretFiles.map((file) => `"${file}"`)
   if (generated > 0) secrets.unshift(plural(generated, 'generated secret key'))
-  const fileCount = files.size - (withSecrets ? 0 : secretFiles.length)
+  const packed = [...files].filter(([file]) => withSecrets || !secretFiles.includes(file))
 
   function submit(): void {
     const zip = writeWorkspaceZip(
@@ -72,9 +81,21 @@ function ExportForm({
   }
   return (
     <Form submit="Export" onSubmit={submit}>
-      <p>
-        One zip with the program of “{name}”{fileCount > 0 && ` and ${plural(fileCount, 'file')}`}.
-      </p>
+      <p>The zip of “{name}” holds:</p>
+      <ul className="plain-list export-list" aria-label="In the zip">
+        <li className="entry">the program</li>
+        {packed.map(([file, bytes]) => (
+          <li key={file} className="entry">
+            <span className="clip grow">{file}</span>
+            <span className="entry-detail">{formatBytes(bytes.length)}</span>
+          </li>
+        ))}
+      </ul>
+      {unused.length > 0 && (
+        <Checkbox checked={withUnused} onChange={setWithUnused}>
+          Include files that the program does not use: {unused.join(', ')}
+        </Checkbox>
+      )}
       {secrets.length > 0 && (
         <>
           <Checkbox checked={withSecrets} onChange={setWithSecrets}>

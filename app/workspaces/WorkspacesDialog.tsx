@@ -5,15 +5,15 @@ import { MAX_NAME_LENGTH, tidyName } from '../../src/formats/workspace/contents.
 import type { WorkspaceRecord } from '../../src/formats/workspace/record.ts'
 import { formatBytes, plural } from '../../src/model/figures.ts'
 import { ask, closeDialog, openDialog } from '../state/dialogs.ts'
-import { useWorkspace } from '../state/workspace.ts'
 import { Button, IconButton } from '../ui/Button.tsx'
 import { Dialog, DialogActions } from '../ui/Dialog.tsx'
 import { Problem, TextInput } from '../ui/Field.tsx'
 import { Menu, MenuItem, MenuSeparator } from '../ui/Menu.tsx'
+import { BLANK } from './beginning.ts'
 import { isFull } from './database.ts'
-import { flush, useHome } from './keeper.ts'
+import { renameOpen, useHome } from './keeper.ts'
 import * as library from './library.ts'
-import { chooseZip, openAnother, openBlank, openStored } from './opening.ts'
+import { chooseZip, openAnother, openNew, openStored } from './opening.ts'
 import { useListing } from './useListing.ts'
 import { timeAgo } from './wording.ts'
 import './workspaces.css'
@@ -45,15 +45,8 @@ async function remove(record: WorkspaceRecord, isOpen: boolean): Promise<void> {
   }
 }
 
-async function rename(id: string, isOpen: boolean, name: string): Promise<void> {
-  if (!isOpen) return library.renameStored(id, name)
-  useWorkspace.setState(({ name: old, past, future }) => {
-    const renamed = <T extends { name: string }>(all: T[]): T[] =>
-      all.map((revision) => (revision.name === old ? { ...revision, name } : revision))
-    return { name, past: renamed(past), future: renamed(future) }
-  })
-  await flush()
-}
+const rename = (id: string, isOpen: boolean, name: string): Promise<void> =>
+  isOpen ? renameOpen(name) : library.renameStored(id, name)
 
 export function WorkspacesDialog(): ReactNode {
   const { listed, problem, change } = useListing()
@@ -105,7 +98,7 @@ export function WorkspacesDialog(): ReactNode {
           variant="primary"
           icon={Plus}
           data-first-focus
-          onClick={() => void openBlank().then(closeDialog)}
+          onClick={() => void openNew(BLANK)}
         >
           New workspace
         </Button>
@@ -198,6 +191,8 @@ function NameField({ name, onDone }: { name: string; onDone: (name: string) => v
         maxLength={MAX_NAME_LENGTH}
         value={text}
         onChange={setText}
+        data-takes-escape
+        onKeyDown={({ key }) => key === 'Escape' && onDone(name)}
       />
       <Button type="submit">Rename</Button>
     </form>

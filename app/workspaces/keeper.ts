@@ -7,9 +7,9 @@ import { notify } from '../state/notices.ts'
 import { useResults } from '../state/results.ts'
 import { clearResults } from '../state/running.ts'
 import { FRESH_STANDING, useStanding } from '../state/storage.ts'
-import { forgetKeysInUse, markSaved, useOpened } from '../state/unsaved.ts'
+import { forgetKeysInUse, markSaved } from '../state/unsaved.ts'
 import { useView } from '../state/view.ts'
-import { currentSource, useWorkspace } from '../state/workspace.ts'
+import { useWorkspace } from '../state/workspace.ts'
 import { analyst } from '../worker/analyst.ts'
 import { CANCELLED, isFailure } from '../worker/connection.ts'
 import { replaceKeys } from '../worker/runner.ts'
@@ -38,8 +38,8 @@ export const useHome = create<{ base: WorkspaceRecord | null }>(() => ({ base: n
 
 export function currentDraft(): Draft {
   const { name, source } = useWorkspace.getState()
-  const edited = source.program !== useOpened.getState().program
-  return { name, ...source, keys: useKeys.getState().stored, withheld: home.withheld, edited }
+  const { untouched } = useStanding.getState()
+  return { name, ...source, keys: useKeys.getState().stored, withheld: home.withheld, untouched }
 }
 
 /** The files that may hold a secret key. One that no worker could look at counts among them. */
@@ -78,11 +78,7 @@ async function writeCurrent(): Promise<void> {
     }
     if (outcome.status === 'copied') {
       const { name } = outcome.record
-      // Undo must not take the copy back to the name of the original.
-      useWorkspace.setState(({ past }) => ({
-        name,
-        past: past.map((old) => (old.name === draft.name ? { ...old, name } : old)),
-      }))
+      useWorkspace.setState({ name })
       notify(`Another tab changed “${draft.name}” too. This tab goes on in “${name}”.`, 'problem')
     }
     markSaved(draft.program)
@@ -118,6 +114,11 @@ export function saveAgain(): Promise<void> {
   return flush()
 }
 
+export function renameOpen(name: string): Promise<void> {
+  useWorkspace.setState({ name })
+  return flush()
+}
+
 /** Tries again all that was refused, and stores a workspace anew that was deleted elsewhere. */
 export async function retry(isGone: boolean): Promise<void> {
   const { files, keys } = currentDraft()
@@ -127,20 +128,6 @@ export async function retry(isGone: boolean): Promise<void> {
   if (isGone) home.base = null
   await saveAgain()
 }
-
-/** An example or a file is about to replace the user's own program, which stays where it is. */
-function leaveProgramBehind(): void {
-  const [left, draft] = [home, { ...currentDraft(), edited: true }]
-  home = { base: null, withheld: [] }
-  queue = queue.then(() =>
-    writeTo(left, draft).then(
-      () => notify(`“${draft.name}” is kept under Workspaces.`),
-      () => notify(`“${draft.name}” could not be saved. Undo brings it back.`, 'problem'),
-    ),
-  )
-}
-
-let isShowing = false
 
 export function keepSaving(): void {
   if (isKeeping) return
@@ -157,26 +144,22 @@ export function keepSaving(): void {
   useResults.subscribe(({ progress }, before) => {
     if (!progress && before.progress) saveSoon()
   })
-  useOpened.subscribe((now, before) => {
-    const { program } = currentSource()
-    if (!isShowing && program !== before.program && program !== now.program) leaveProgramBehind()
+  useStanding.subscribe(({ untouched }, before) => {
+    if (before.untouched && !untouched) noteChange()
   })
   noteChange()
 }
 
 /** Puts a workspace in the place of the open one. Without a record, it is stored as a new one. */
-export function show(contents: Contents, base: WorkspaceRecord | null, edited: boolean): void {
+export function show(contents: Contents, base: WorkspaceRecord | null, untouched: boolean): void {
   const { name, program, files, keys, withheld } = contents
   home = { base, withheld }
-  isShowing = true
-  useOpened.setState({ program: edited ? null : program })
-  isShowing = false
-  markSaved(base || !edited ? program : '')
+  markSaved(base ? program : '')
   forgetKeysInUse()
   clearResults()
-  useStanding.setState(FRESH_STANDING)
   useView.setState({ selection: null })
   useWorkspace.setState({ name, source: { program, files }, past: [], future: [] })
+  useStanding.setState({ ...FRESH_STANDING, untouched })
   replaceKeys(keys)
   announce()
   keepSaving()

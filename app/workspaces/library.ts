@@ -1,5 +1,5 @@
 import { FileFault } from '../../src/formats/fault.ts'
-import { MAX_NAME_LENGTH, withoutOrphans } from '../../src/formats/workspace/contents.ts'
+import { MAX_NAME_LENGTH, unusedName, withoutOrphans } from '../../src/formats/workspace/contents.ts'
 import type { Contents } from '../../src/formats/workspace/contents.ts'
 import { readRecord, type WorkspaceRecord } from '../../src/formats/workspace/record.ts'
 import { reading, writing, type Transaction } from './database.ts'
@@ -23,7 +23,11 @@ export interface Loaded {
   incomplete: boolean
 }
 
-export const copyName = (name: string): string => `${name.slice(0, MAX_NAME_LENGTH - 5)} copy`
+export async function copyName(to: Transaction, name: string): Promise<string> {
+  const taken = (await to.objectStore('workspaces').getAll()).map((stored) => stored.name)
+  const original = name.replace(/ copy( \d+)?$/, '')
+  return unusedName(`${original.slice(0, MAX_NAME_LENGTH - ' copy'.length)} copy`, taken)
+}
 
 /** The latest first. */
 export async function listWorkspaces(): Promise<Listed[]> {
@@ -85,15 +89,18 @@ export async function putRecord(to: Transaction, record: WorkspaceRecord): Promi
   await dropUnused(to, old?.blobs.filter((id) => !kept.has(id)) ?? [])
 }
 
+type Change = Partial<WorkspaceRecord>
+
+/** Whatever the user does to a workspace makes it theirs. */
 function derive(
   id: string,
-  change: (old: WorkspaceRecord) => Partial<WorkspaceRecord>,
+  change: (old: WorkspaceRecord, to: Transaction) => Change | Promise<Change>,
 ): Promise<void> {
   return writing(async (to) => {
     const stored = await to.objectStore('workspaces').get(id)
     const old = stored ? readRecord(stored) : new FileFault('was deleted in another tab.')
     if (old instanceof FileFault) throw old
-    await putRecord(to, { ...old, ...change(old) })
+    await putRecord(to, { ...old, untouched: false, ...(await change(old, to)) })
   })
 }
 
@@ -101,18 +108,26 @@ export const renameStored = (id: string, name: string): Promise<void> =>
   derive(id, ({ revision }) => ({ name, revision: revision + 1 }))
 
 export const duplicateStored = (id: string): Promise<void> =>
-  derive(id, ({ name }) => ({ id: randomId(), name: copyName(name), changedAt: Date.now() }))
+  derive(id, async ({ name }, to) => ({ id: randomId(), name: await copyName(to, name), changedAt: Date.now() }))
 
 export const moveToBin = (id: string): Promise<void> =>
   derive(id, () => ({ deletedAt: Date.now() }))
 
 export const takeFromBin = (id: string): Promise<void> => derive(id, () => ({ deletedAt: null }))
 
-export function deleteForGood(id: string): Promise<void> {
+async function deleteRecord(to: Transaction, id: string): Promise<void> {
+  const old = await to.objectStore('workspaces').get(id)
+  await to.objectStore('workspaces').delete(id)
+  await dropUnused(to, old?.blobs ?? [])
+}
+
+export const deleteForGood = (id: string): Promise<void> => writing((to) => deleteRecord(to, id))
+
+/** Asks the stored record, since another tab may have made the workspace its own meanwhile. */
+export function deleteIfUntouched(id: string): Promise<void> {
   return writing(async (to) => {
-    const old = await to.objectStore('workspaces').get(id)
-    await to.objectStore('workspaces').delete(id)
-    await dropUnused(to, old?.blobs ?? [])
+    const record = readRecord(await to.objectStore('workspaces').get(id))
+    if (!(record instanceof FileFault) && record.untouched) await deleteRecord(to, id)
   })
 }
 

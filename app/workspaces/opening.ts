@@ -1,24 +1,26 @@
 import { FileFault } from '../../src/formats/fault.ts'
 import { readShareLink } from '../../src/formats/share-link.ts'
 import { MAX_ARCHIVE_BYTES, tooLarge } from '../../src/formats/workspace/archive.ts'
-import { tidyName, type Contents } from '../../src/formats/workspace/contents.ts'
+import { tidyName, unusedName, type Contents } from '../../src/formats/workspace/contents.ts'
 import type { WorkspaceRecord } from '../../src/formats/workspace/record.ts'
 import { fromNewerVersion } from '../../src/formats/workspace/versions.ts'
 import { readWorkspaceZip } from '../../src/formats/workspace/zip.ts'
 import { formatBytes } from '../../src/model/figures.ts'
 import { describeParameters, parametersKey } from '../../src/model/parameters.ts'
+import type { Source } from '../../src/session/protocol.ts'
 import { ask, closeDialog, useDialog } from '../state/dialogs.ts'
-import { notify } from '../state/notices.ts'
+import { notify, notifyWhile } from '../state/notices.ts'
 import { useResults } from '../state/results.ts'
 import { isCostly, runAll } from '../state/running.ts'
 import { atRisk, useStanding } from '../state/storage.ts'
 import { wouldLoseWork } from '../state/unsaved.ts'
 import { currentSource, useWorkspace } from '../state/workspace.ts'
 import { pickFiles } from '../ui/pick-files.ts'
+import { BLANK, type Beginning } from './beginning.ts'
 import { explainStorageProblem } from './database.ts'
 import { flush, keepSaving as startKeeper, show, useHome } from './keeper.ts'
 import { entryOf } from './ledger.ts'
-import { emptyOldBin, findRecord, listWorkspaces, load, readable, type Loaded } from './library.ts'
+import { deleteIfUntouched, emptyOldBin, findRecord, listWorkspaces, load, readable, type Loaded } from './library.ts'
 import { rememberOpenId } from './preferences.ts'
 import { describeUnstored } from './wording.ts'
 
@@ -43,6 +45,8 @@ function requireKnownKeys({ keys }: Contents): void {
 
 /** Saves the open workspace, and asks if that is not enough. */
 async function mayLeave(): Promise<boolean> {
+  // A workspace can be left before its first result, when nothing saves it yet.
+  if (useStanding.getState().untouched || currentSource().program !== '') startKeeper()
   await flush()
   if (!wouldLoseWork()) return true
   const standing = useStanding.getState()
@@ -62,15 +66,17 @@ function tellWhatIsMissing({ withheld, program }: Contents, cause: string): void
   const names = withheld.filter((name) => program.includes(`"${name}"`))
   if (names.length === 0) return
   const them = names.length === 1 ? 'it' : 'them'
-  notify(
+  const isMissing = ({ program: text, files }: Source): boolean =>
+    names.some((name) => text.includes(`"${name}"`) && !files.has(name))
+  notifyWhile(
     `${cause}: ${names.map((name) => `"${name}"`).join(', ')}. Upload ${them} again.`,
-    'problem',
+    isMissing,
   )
 }
 
 function showLoaded({ contents, record, incomplete }: Loaded): void {
   // The loss may be passing, so the record that still names what is missing is left as it is.
-  show(contents, incomplete ? null : record, record.edited)
+  show(contents, incomplete ? null : record, record.untouched)
   if (incomplete) {
     notify(
       `The browser could not read some files or keys of “${record.name}”. This is a copy without them.`,
@@ -111,22 +117,45 @@ export async function restore(id: string): Promise<boolean> {
   }
 }
 
-const bare = (name: string, program: string): Contents => ({
-  name: tidyName(name),
-  program,
-  files: new Map(),
-  keys: [],
-  withheld: [],
-})
+const contentsOf = (beginning: Beginning): Contents => {
+  const { name, program, files = new Map(), keys = [], withheld = [] } = beginning
+  return { name: tidyName(name), program, files, keys, withheld }
+}
 
-/** A program in a workspace of its own. False if the user stays. */
-export async function openNew(name: string, program: string): Promise<boolean> {
+/** Opens a new workspace, and leaves the open one in the list even if it is untouched. */
+export async function openBeside(beginning: Beginning): Promise<boolean> {
   if (!(await mayLeave())) return false
-  show(bare(name, program), null, false)
+  show(contentsOf(beginning), null, beginning.isStock ?? false)
   return true
 }
 
-export const openBlank = (): Promise<boolean> => openNew('program', 'scheme bfv\n')
+/** The names in the list, but for that of an open workspace which is about to be replaced. */
+async function lastingNames(): Promise<string[]> {
+  await flush()
+  const replaced = useStanding.getState().untouched ? useHome.getState().base?.id : undefined
+  const listed = await listWorkspaces().catch(() => [])
+  const names = listed.flatMap(({ id, name }) => (id === replaced ? [] : name))
+  return useStanding.getState().untouched ? names : [...names, useWorkspace.getState().name]
+}
+
+/**
+ * Opens a new workspace. The open one stays in the list, unless it is an untouched example.
+ * False if the user stays.
+ */
+export async function openNew(beginning: Beginning): Promise<boolean> {
+  const { name, isStock = false } = beginning
+  const contents = contentsOf(beginning)
+  if (isStock) contents.name = unusedName(name, await lastingNames())
+  if (!(await mayLeave())) return false
+  const { base } = useHome.getState()
+  const isKept = base && !useStanding.getState().untouched && useStanding.getState().phase === 'saved'
+  closeDialog()
+  show(contents, null, isStock)
+  if (isKept) notify(`“${base.name}” is kept under Workspaces.`)
+  // If that fails, an example too many is in the list.
+  else if (base) void deleteIfUntouched(base.id).catch(() => {})
+  return true
+}
 
 /** Leaves the open workspace for the latest other one. False if the user stays. */
 export async function openAnother(): Promise<boolean> {
@@ -135,7 +164,7 @@ export async function openAnother(): Promise<boolean> {
     ({ id, deletedAt }) => id !== leaving && deletedAt === null,
   )
   const loaded = other && (await loadKnown(other).catch(() => null))
-  if (!loaded) return openBlank()
+  if (!loaded) return openBeside(BLANK)
   if (!(await mayLeave())) return false
   showLoaded(loaded)
   return true
@@ -151,9 +180,7 @@ export async function importWorkspace(file: File): Promise<void> {
     if (contents instanceof FileFault) throw contents
     requireKnownKeys(contents)
     for (const { bytes } of contents.keys) entryOf(bytes).leave = 'imported'
-    if (!(await mayLeave())) return
-    closeDialog()
-    show(contents, null, true)
+    if (!(await openNew(contents))) return
     notify(`Imported “${contents.name}” as a new workspace.`)
     tellWhatIsMissing(contents, 'Left out of this zip')
   } catch (problem) {
@@ -194,9 +221,7 @@ export async function openShareLink(): Promise<boolean> {
     report(shared, 'This link')
     return false
   }
-  if (!(await mayLeave())) return false
-  closeDialog()
-  show(bare(shared.name, shared.program), null, true)
+  if (!(await openNew(shared))) return false
   notify('The link is open as a new workspace, with keys of its own.')
   askBeforeCostlyRun()
   return true
@@ -216,7 +241,7 @@ async function catchUp(): Promise<void> {
   const isIdle = !useDialog.getState().request && !useResults.getState().progress
   const isClean = standing.phase === 'saved' && atRisk(standing).length === 0
   if (!isIdle || !isClean || loaded.incomplete || useHome.getState().base !== base) return
-  show(loaded.contents, latest, latest.edited)
+  show(loaded.contents, latest, latest.untouched)
   notify('This workspace was changed in another tab, and is up to date here now.')
 }
 

@@ -13,7 +13,7 @@ import { storesGeneratedSecrets } from './preferences.ts'
 import { select } from './selection.ts'
 
 export interface Draft extends Contents {
-  edited: boolean
+  untouched: boolean
 }
 
 export type Outcome = { unstored: Unstored[] } & (
@@ -35,7 +35,7 @@ function essenceOf({ name, program, files, keys }: WorkspaceRecord): string {
 
 function recordOf(
   { name, program, withheld, ...rest }: Contents,
-  edited: boolean,
+  untouched: boolean,
 ): WorkspaceRecord {
   const blobOf = (bytes: Uint8Array): { blob: string; size: number } => ({
     blob: entryOf(bytes).id,
@@ -49,7 +49,7 @@ function recordOf(
   const keys = rest.keys.map(({ bytes, ...address }) => ({ address, ...blobOf(bytes) }))
   const blobs = [...files, ...keys].map(({ blob }) => blob)
   const fresh = { id: randomId(), revision: 1, changedAt: Date.now(), deletedAt: null }
-  return { version: RECORD_VERSION, ...fresh, name, program, edited, files, keys, withheld, blobs }
+  return { version: RECORD_VERSION, ...fresh, name, program, untouched, files, keys, withheld, blobs }
 }
 
 /** Storing a view would store all of the buffer around it. */
@@ -70,7 +70,7 @@ async function write(
   ])
   const rules = { forgotten: new Set(forgotten), storesGeneratedSecrets: storesGeneratedSecrets() }
   const { stored, unstored } = select(draft, rules)
-  let record = recordOf(stored, draft.edited)
+  let record = recordOf(stored, draft.untouched)
   let status: 'stored' | 'copied' = 'stored'
 
   if (base) {
@@ -79,14 +79,16 @@ async function write(
     const essence = essenceOf(record)
     if (isLive && essence === essenceOf(current)) {
       const { id, revision, changedAt } = current
-      record = { ...record, id, revision, changedAt }
-      if (String(record.blobs) === String(current.blobs)) return { status, record, unstored }
+      record = { ...record, id, revision, changedAt, untouched: record.untouched && current.untouched }
+      const isSame = String(record.blobs) === String(current.blobs) && record.untouched === current.untouched
+      if (isSame) return { status, record, unstored }
     } else if (isLive && current.revision === base.revision) {
       record = { ...record, id: base.id, revision: base.revision + 1 }
-    } else if (essence === essenceOf(base)) {
+    } else if (essence === essenceOf(base) && (found || !base.untouched)) {
+      // An untouched example that another tab has replaced is not missed, but stored anew.
       return { status: isLive ? 'behind' : 'gone', unstored }
     } else if (isLive) {
-      record.name = copyName(record.name)
+      record.name = await copyName(to, record.name)
       status = 'copied'
     }
   }

@@ -3,8 +3,8 @@ import { useStarted } from '../shell/first-result.ts'
 import { notify } from '../state/notices.ts'
 import { runProgram } from '../state/running.ts'
 import { useStanding } from '../state/storage.ts'
-import { markOpened, markSaved } from '../state/unsaved.ts'
 import { useWorkspace } from '../state/workspace.ts'
+import type { Beginning } from './beginning.ts'
 import { lastOpenId } from './preferences.ts'
 
 // All of workspaces that a first visit downloads before its first result.
@@ -24,9 +24,8 @@ async function withStorage<T>(work: (opening: Opening) => T | Promise<T>): Promi
 
 function showFirstExample(): void {
   const { name, text } = FIRST_EXAMPLE
-  markOpened(text)
   useWorkspace.setState({ name, source: { program: text, files: new Map() } })
-  markSaved(text)
+  useStanding.setState({ untouched: true })
   void runProgram()
 }
 
@@ -44,6 +43,14 @@ export async function openFirstWorkspace(): Promise<void> {
     stop()
     void withStorage(({ keepSaving }) => keepSaving())
   })
+}
+
+/** Opens a new workspace in place of the open one. False if the user stays. */
+export async function openWorkspace(beginning: Beginning): Promise<boolean> {
+  useStanding.setState({ leaving: true })
+  const isOpen = await withStorage(({ openNew }) => openNew(beginning))
+  useStanding.setState({ leaving: false })
+  return isOpen ?? false
 }
 
 export async function importZip(file: File): Promise<void> {

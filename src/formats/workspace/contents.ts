@@ -31,6 +31,15 @@ export const tidyName = (name: string): string =>
     .trim()
     .slice(0, MAX_NAME_LENGTH) || 'program'
 
+/** The name itself, or the name with the first number that makes it unlike those taken. */
+export function unusedName(name: string, taken: readonly string[]): string {
+  let unused = name
+  for (let number = 2; taken.includes(unused); number++) {
+    unused = `${name.slice(0, MAX_NAME_LENGTH - ` ${number}`.length)} ${number}`
+  }
+  return unused
+}
+
 /** Equal for the keys that come from one secret key. */
 export const familyOf = ({ keySet, parameters }: KeyAddress): string =>
   JSON.stringify(

@@ -3,7 +3,10 @@ import { attempt, type FileFault } from '../fault.ts'
 import { keyAddressSchema } from './contents.ts'
 import { latestVersion, readVersioned, type Upgrades } from './versions.ts'
 
-const UPGRADES: Upgrades = []
+const UPGRADES: Upgrades = [
+  // Version 1 did not tell an example from a file that the user had opened, so all of them are kept.
+  (old) => ({ ...old, untouched: false }),
+]
 
 export const RECORD_VERSION = latestVersion(UPGRADES)
 
@@ -21,8 +24,8 @@ const recordSchema = z.object({
   changedAt: z.number(),
   deletedAt: z.nullable(z.number()),
   program: z.string(),
-  /** False while the program is an example or a file just as it was opened. */
-  edited: z.boolean(),
+  /** An example or a blank program that the user has done nothing to, and so may be replaced. */
+  untouched: z.boolean(),
   files: z.array(z.object({ name: z.string(), secret: z.boolean(), ...blob })),
   keys: z.array(z.object({ address: keyAddressSchema, ...blob })),
   withheld: z.array(z.string()),

@@ -124,7 +124,8 @@ describe('a zip', () => {
 })
 
 test('a record of version 1 is read; a damaged or newer one says so', () => {
-  expect(readRecord(SAMPLE_RECORD)).toEqual(SAMPLE_RECORD)
+  const upgraded = { ...SAMPLE_RECORD, version: 2, edited: undefined, untouched: false }
+  expect(readRecord({ ...SAMPLE_RECORD, edited: false })).toEqual(upgraded)
   expect(readRecord({ ...SAMPLE_RECORD, program: 1 }).message).toMatch(/field "program"/)
   expect(readRecord({ version: 9999 }).message).toMatch(/newer Sealpad/)
 })
