@@ -33,3 +33,11 @@ it('describes the value that a name has at that place', async () => {
   expect(hover(5)).toContain('add(a, b)')
   expect(hover(2)).toBeUndefined()
 })
+
+it('describes all the values of a line in a loop in the same round', async () => {
+  const text = 'x = add(x, y)'
+  const steps = `secret x = [1, 2]\nfor i in 1..3 {\ny = add(x, x)\n${text}\n}\noutput x`
+  const run = await session.run(sourceOf(steps))
+  const titles = [0, 8, 11].map((offset) => hoverAt({ text, line: 8 }, offset, run)?.blocks[0])
+  expect(titles.join()).toMatch(/x = \[27, 54\].*x = \[9, 18\].*y = \[18, 36\]/s)
+})

@@ -34,10 +34,23 @@ export function hoverAt(
     const entry = callable(word)
     return entry && { start, end, blocks: [fenced(signatureOf(entry)), entry.help] }
   }
-  // In `x = x * x`, only the first x is this line's.
-  const lastLine = next === '=' ? line : line - 1
-  const variable = report?.variables.findLast(({ name, line }) => name === word && line <= lastLine)
-  return report && variable ? { start, end, blocks: describe(variable, report) } : null
+  const variable = report && variableAt(report.variables, word, line, next === '=')
+  return variable ? { start, end, blocks: describe(variable, report) } : null
+}
+
+/** In `x = x * x`, only the first x is this line's. In a loop, all are those of the last round. */
+function variableAt(
+  variables: Variable[],
+  word: string,
+  line: number,
+  isAssigned: boolean,
+): Variable | undefined {
+  const own = variables.findLastIndex((variable) => variable.line === line)
+  const known =
+    own < 0
+      ? variables.filter((variable) => variable.line < line)
+      : variables.slice(0, isAssigned ? own + 1 : own)
+  return known.findLast(({ name }) => name === word)
 }
 
 function describe(variable: Variable, report: Analysis | RunResult): string[] {
@@ -45,7 +58,9 @@ function describe(variable: Variable, report: Analysis | RunResult): string[] {
   const facts = [`${kind === 'clear' ? 'Clear data' : `A ${kind}`}: ${describeShape(shape)}`]
   if (range) facts.push(`in ${formatScalar(range.low, 4)}..${formatScalar(range.high, 4)}`)
   if (keySet && report.keySets.length > 1) facts.push(`of key set \`${keySet}\``)
-  const summary = `${facts.join(' ')}, from line ${line}.`
+  const rounds = report.variables.filter((other) => other.line === line && other.name === name)
+  const round = rounds.length > 1 ? `, round ${rounds.indexOf(variable) + 1} of ${rounds.length}` : ''
+  const summary = `${facts.join(' ')}, from line ${line}${round}.`
   const trace = steps.length > 0 ? traceOf(report, steps[0]) : null
   const values = trace?.preview ?? variable.preview
   const title = fenced(values ? `${name} = ${previewOf(values, shape, 6)}` : name)

@@ -65,7 +65,7 @@ export function ProgramChart({ run, step }: { run: RunResult; step: number | nul
   const goTo = (index: number): void => select(bars[index].line, bars[index].step)
   const describe = (index: number): string => {
     const bar = bars[index]
-    return `${formatBits(bar.bits)}${bar.isWrong ? ', wrong' : ''} · line ${bar.line} · ${describeStep(run.steps, bar.step)}`
+    return `${formatBits(bar.bits)}${bar.isWrong ? ', wrong' : ''} · line ${bar.line} · ${describeStep(run, bar.step)}`
   }
   const hasWrong = bars.some(({ isWrong }) => isWrong)
   return (

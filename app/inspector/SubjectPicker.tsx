@@ -29,7 +29,7 @@ export function SubjectPicker({
     value: String(first + offset),
     label:
       entry.kind === 'step'
-        ? describeStep(report.steps, entry.step)
+        ? describeStep(report, entry.step)
         : (entry.kind === 'output' ? entry.output : entry.variable).name,
   }))
   const noun = subject.kind === 'output' ? 'Output' : 'Call'

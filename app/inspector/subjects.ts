@@ -1,9 +1,9 @@
 import { allStatements, type Program, type Statement } from '../../src/language/syntax.ts'
+import { unnamedStepNamer } from '../../src/model/step-names.ts'
 import type {
   Analysis,
   OutputResult,
   RunResult,
-  StepOutline,
   Variable,
 } from '../../src/session/protocol.ts'
 import { traceOf } from './figures.ts'
@@ -66,9 +66,14 @@ export function defaultLine(report: Analysis | RunResult): number | null {
   return fault?.span.line ?? output?.line ?? report.variables.at(-1)?.line ?? null
 }
 
+const namers = new WeakMap<Analysis, (step: number) => string>()
+
 /** Such as "x2 = relinearize(t4)": a result without a name goes by its number in the plan. */
-export function describeStep(steps: readonly StepOutline[], index: number): string {
-  const nameOf = (step: number): string => steps[step].name ?? `t${step + 1}`
+export function describeStep(analysis: Analysis, index: number): string {
+  const { steps, variables } = analysis
+  const unnamed = namers.get(analysis) ?? unnamedStepNamer(variables.map(({ name }) => name))
+  namers.set(analysis, unnamed)
+  const nameOf = (step: number): string => steps[step].name ?? unnamed(step)
   const { op, operands, integer } = steps[index]
   const written = operands.map(nameOf)
   if (integer !== undefined) written.push(String(integer))

@@ -10,6 +10,7 @@ import { withParameters } from '../parameters/settings.ts'
 import { openDialog } from '../state/dialogs.ts'
 import { useKeys } from '../state/keys.ts'
 import { keyParametersOf, useAnalysis } from '../state/results.ts'
+import { asLastUsed } from '../state/unsaved.ts'
 import { editProgram } from '../state/workspace.ts'
 import { IconButton } from '../ui/Button.tsx'
 import { Menu, MenuItem, MenuSeparator } from '../ui/Menu.tsx'
@@ -55,7 +56,7 @@ function Kept({ keys }: { keys: KeyListing[] }): ReactNode {
   const [{ keySet, parameters }] = keys
   const description = describeParameters(parameters)
   const bringBack = (text: string): string => {
-    const program = parse(withParameters(text, parameters))
+    const program = parse(withParameters(text, asLastUsed(parameters)))
     return keySetNames(program).includes(keySet) ? program.text : declareKeySet(program, keySet)
   }
   return (

@@ -41,7 +41,7 @@ import { Section } from '../ui/Section.tsx'
 import { Select } from '../ui/Select.tsx'
 import { Explained, Term } from '../ui/Term.tsx'
 import { belongsTo } from '../worker/runner.ts'
-import { dropSecretKey, generate, makeableKinds, useShownKeySet } from './actions.ts'
+import { askForKeys, dropSecretKey, makeableKinds, offerKeyAsFile, useShownKeySet } from './actions.ts'
 import { KeptKeys, SHORT_LABELS } from './KeptKeys.tsx'
 import { keySetNames } from './key-sets.ts'
 import './keys.css'
@@ -96,7 +96,7 @@ export function KeysPanel(): ReactNode {
         <p className="note small">Without its secret key, this set cannot decrypt.</p>
       )}
       {analysis?.steps.length === 0 && held.length === 0 && (
-        <p className="small muted">Add a variable, and the keys that it needs are made for it.</p>
+        <p className="small muted">Generate the keys now, or let each step make those that it needs.</p>
       )}
       <KeptKeys />
     </Section>
@@ -116,7 +116,7 @@ function KeySetMenu({ name, keySet, parameters, held }: Shown): ReactNode {
       <MenuItem
         icon={KeyRound}
         disabled={!isKnown}
-        onSelect={() => void generate(name, makeableKinds(keySet!, parameters!))}
+        onSelect={() => void askForKeys(name, KEY_KINDS)}
       >
         Generate all keys
       </MenuItem>
@@ -124,10 +124,10 @@ function KeySetMenu({ name, keySet, parameters, held }: Shown): ReactNode {
         icon={RefreshCw}
         disabled={held.length === 0 || keySet?.sources.secretKey.from !== 'generated'}
         onSelect={() =>
-          openDialog({
+          parameters && openDialog({
             kind: 'deleteKeys',
             keySet: name,
-            parameters: parameters!,
+            parameters,
             regenerate: true,
           })
         }
@@ -137,7 +137,7 @@ function KeySetMenu({ name, keySet, parameters, held }: Shown): ReactNode {
       <MenuItem
         icon={ShieldOff}
         disabled={!isKnown || keySet.sources.secretKey.from === 'nowhere'}
-        onSelect={() => void dropSecretKey(keySet!, parameters!)}
+        onSelect={() => isKnown && void dropSecretKey(keySet, parameters)}
       >
         Drop the secret key
       </MenuItem>
@@ -157,9 +157,11 @@ function KeySetMenu({ name, keySet, parameters, held }: Shown): ReactNode {
 }
 
 function Key({ kind, name, keySet, parameters, held }: Shown & { kind: KeyKind }): ReactNode {
-  const file = loadedFile(useSyntax(), kind, name)
+  const program = useSyntax()
+  const file = loadedFile(program, kind, name)
   const fileBytes = useWorkspace(({ source }) => source.files.get(file ?? '')?.length)
-  const sizeOfOne = useAnalysis()?.advice?.bytes[kind]
+  const analysis = useAnalysis()
+  const sizeOfOne = analysis?.advice?.bytes[kind]
   const label = KEY_LABELS[kind]
   const isMakeable = !!keySet && !!parameters && makeableKinds(keySet, parameters).includes(kind)
   const steps = keySet?.galoisSteps ?? []
@@ -167,6 +169,13 @@ function Key({ kind, name, keySet, parameters, held }: Shown & { kind: KeyKind }
   const parts = held.filter(
     (key) => key.kind === kind && (key.galoisStep === null || steps.includes(key.galoisStep)),
   )
+  // Asking for it writes the primes or the Galois steps that are missing, unless the user has.
+  const hasPrimes = !!parameters && 'degree' in parameters && hasSpecialPrime(parameters)
+  const canBeAllowed =
+    keySet?.sources[kind].from === 'generated' &&
+    (hasPrimes || !!analysis?.chosen.settings.includes('coeff')) &&
+    (kind !== 'galoisKeys' || steps.length > 0 || writtenValue(program, 'galois') === null)
+  const isOffered = isMakeable || canBeAllowed
 
   let status: ReactNode = keySet?.sources[kind].from === 'nowhere' ? 'absent' : '—'
   if (file !== null) {
@@ -175,8 +184,8 @@ function Key({ kind, name, keySet, parameters, held }: Shown & { kind: KeyKind }
         {fileBytes === undefined ? 'file missing' : `file, ${formatBytes(fileBytes)}`}
       </Explained>
     )
-  } else if (!isMakeable && parameters && keySet?.sources[kind].from === 'generated') {
-    status = 'degree' in parameters && hasSpecialPrime(parameters) ? 'no steps' : 'needs two primes'
+  } else if (!isOffered && parameters && keySet?.sources[kind].from === 'generated') {
+    status = hasPrimes ? 'no steps' : 'needs two primes'
   } else if (isMakeable && parts.length >= count) {
     status = (
       <>
@@ -188,18 +197,18 @@ function Key({ kind, name, keySet, parameters, held }: Shown & { kind: KeyKind }
         {formatBytes(parts.reduce((total, { size }) => total + size, 0))}
       </>
     )
-  } else if (isMakeable) {
+  } else if (isOffered) {
     status = (
       <>
         <button
           type="button"
           className="link"
           aria-label={`Generate the ${label}`}
-          onClick={() => void generate(name, [kind])}
+          onClick={() => void askForKeys(name, [kind])}
         >
           generate
         </button>
-        {sizeOfOne && ` ${formatBytes(count * sizeOfOne)}`}
+        {isMakeable && sizeOfOne && ` ${formatBytes(count * sizeOfOne)}`}
       </>
     )
   }
@@ -212,8 +221,8 @@ function Key({ kind, name, keySet, parameters, held }: Shown & { kind: KeyKind }
       <IconButton
         icon={Download}
         label={`Download or copy the ${label}`}
-        disabled={!isMakeable && fileBytes === undefined}
-        onClick={() => openDialog({ kind: 'save', target: { kind, keySet: name } })}
+        disabled={!isOffered && fileBytes === undefined}
+        onClick={() => void offerKeyAsFile(name, kind)}
       />
       {file === null ? (
         <IconButton

@@ -1,5 +1,5 @@
 import { create } from 'zustand'
-import { setSetting } from '../../src/language/edits.ts'
+import { findSetting, setSetting } from '../../src/language/edits.ts'
 import { renameKeySet } from '../../src/language/statement-edits.ts'
 import { KEY_KINDS, MAIN_KEY_SET, type KeyKind, type KeySet } from '../../src/model/keys.ts'
 import {
@@ -8,12 +8,14 @@ import {
   type KeyParameters,
   type PaillierParameters,
 } from '../../src/model/parameters.ts'
-import type { Failure, Source } from '../../src/session/protocol.ts'
+import type { Analysis, Failure, Source } from '../../src/session/protocol.ts'
 import { addFile, stemFor } from '../files/names.ts'
-import { pinParameters } from '../parameters/settings.ts'
+import { pinParameters, withSettings } from '../parameters/settings.ts'
+import { openDialog } from '../state/dialogs.ts'
 import { useKeys } from '../state/keys.ts'
 import { notify } from '../state/notices.ts'
-import { outdateRun } from '../state/running.ts'
+import { keyParametersOf } from '../state/results.ts'
+import { currentAnalysis, outdateRun } from '../state/running.ts'
 import { markKeysInUse } from '../state/unsaved.ts'
 import {
   currentSource,
@@ -24,6 +26,7 @@ import {
 } from '../state/workspace.ts'
 import { CANCELLED, isFailure } from '../worker/connection.ts'
 import { belongsTo, forgetKeys, generateKeys, renameKeys, save } from '../worker/runner.ts'
+import { roomFor } from './room.ts'
 
 /** The set that the panel shows. */
 export const useShownKeySet = create<{ name: string }>(() => ({ name: MAIN_KEY_SET }))
@@ -32,9 +35,45 @@ function report(answer: Failure | null | void): void {
   if (isFailure(answer) && answer !== CANCELLED) notify(answer.failure, 'problem')
 }
 
-export async function generate(keySet: string, kinds: KeyKind[]): Promise<void> {
+async function generate(keySet: string, kinds: KeyKind[]): Promise<void> {
   markKeysInUse()
   report(await generateKeys(currentSource(), keySet, kinds))
+}
+
+/** Writes parameters that allow these keys, if need be. Null if the program has no parameters. */
+async function makeRoomFor(name: string, kinds: readonly KeyKind[]): Promise<Analysis | null> {
+  const before = await currentAnalysis()
+  if (!before) return null
+  const program = syntaxOf(currentSource())
+  const keySet = before.keySets.find((set) => set.name === name)
+  const own = kinds.filter((kind) => keySet?.sources[kind].from === 'generated')
+  const hasGaloisSteps = (keySet?.galoisSteps.length ?? 0) > 0 || !!findSetting(program, 'galois')
+  const settings = own.length > 0 ? roomFor(own, program, before, hasGaloisSteps) : {}
+  if (Object.keys(settings).length === 0) return before
+  editProgram(withSettings(program.text, settings))
+  if (settings.coeff) notify('The parameters are pinned now, with room for the steps to come.')
+  return currentAnalysis()
+}
+
+/** Makes keys that the user has asked for, whether or not a step needs them yet. */
+export async function askForKeys(name: string, kinds: readonly KeyKind[]): Promise<void> {
+  const analysis = await makeRoomFor(name, kinds)
+  const parameters = keyParametersOf(analysis)
+  const keySet = analysis?.keySets.find((set) => set.name === name)
+  if (!keySet || !parameters) return
+  const makeable = makeableKinds(keySet, parameters).filter((kind) => kinds.includes(kind))
+  await generate(name, makeable)
+}
+
+export async function offerKeyAsFile(keySet: string, kind: KeyKind): Promise<void> {
+  await makeRoomFor(keySet, [kind])
+  openDialog({ kind: 'save', target: { kind, keySet } })
+}
+
+/** The parameters are wanted for the keys and ciphertexts that will go with them. */
+export async function offerParametersAsFile(): Promise<void> {
+  await makeRoomFor(MAIN_KEY_SET, ['secretKey'])
+  openDialog({ kind: 'save', target: { kind: 'parameters' } })
 }
 
 /** The kinds that the set can make: those of no file, as far as the parameters and steps allow. */

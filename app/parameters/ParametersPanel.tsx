@@ -4,6 +4,7 @@ import { findSetting } from '../../src/language/edits.ts'
 import type { Program } from '../../src/language/syntax.ts'
 import { isError, type Diagnostic } from '../../src/model/diagnostic.ts'
 import { DEGREES, SECURITY_LEVELS, type Parameters } from '../../src/model/parameters.ts'
+import { offerParametersAsFile } from '../keys/actions.ts'
 import { PaillierParameters } from '../paillier/PaillierParameters.tsx'
 import { openDialog } from '../state/dialogs.ts'
 import { useAnalysis } from '../state/results.ts'
@@ -48,7 +49,7 @@ export function ParametersPanel(): ReactNode {
             icon={Download}
             label="Download or copy the parameters"
             disabled={!parameters}
-            onClick={() => openDialog({ kind: 'save', target: { kind: 'parameters' } })}
+            onClick={() => void offerParametersAsFile()}
           />
           <IconButton
             icon={Upload}

@@ -1,5 +1,5 @@
 import { Pin } from 'lucide-react'
-import { useId, type ReactNode } from 'react'
+import { useId, useRef, type MouseEvent, type ReactNode } from 'react'
 import { editProgram } from '../state/workspace.ts'
 import type { TermName } from '../ui/glossary.ts'
 import { Term } from '../ui/Term.tsx'
@@ -25,6 +25,12 @@ interface SettingProps {
 /** A label, a control, and the switch between a chosen value and a written one. */
 export function Setting({ label, term, pinning, children }: SettingProps): ReactNode {
   const id = useId()
+  const wasPinned = useRef<boolean | null>(null)
+  // Leaving the field for this button pins what was typed, and the click must not free it again.
+  const toggle = ({ detail }: MouseEvent): void => {
+    const isPinnedByTyping = detail > 0 && wasPinned.current === false && pinning?.pinned
+    if (pinning?.toggle && !isPinnedByTyping) change(pinning.toggle)
+  }
   return (
     <div className="setting">
       <label htmlFor={id}>
@@ -43,7 +49,8 @@ export function Setting({ label, term, pinning, children }: SettingProps): React
               : 'Chosen for this program. Click to keep this value.'
           }
           disabled={!pinning.toggle}
-          onClick={() => change(pinning.toggle!)}
+          onPointerDown={() => (wasPinned.current = pinning.pinned)}
+          onClick={toggle}
         >
           {pinning.pinned ? <Pin aria-hidden /> : 'auto'}
         </button>

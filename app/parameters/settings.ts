@@ -1,10 +1,12 @@
 import { findSetting, setSetting, textOf } from '../../src/language/edits.ts'
 import { parse } from '../../src/language/parser.ts'
 import type { Program, SettingName } from '../../src/language/syntax.ts'
-import { bitLength } from '../../src/math/modular.ts'
+import { bitLength, product } from '../../src/math/modular.ts'
 import { batchingPrime, createPrimes } from '../../src/model/moduli.ts'
 import {
   coeffBits,
+  maxModulusBits,
+  SECURITY_LEVELS,
   type KeyParameters,
   type Parameters,
   type SealParameters,
@@ -58,6 +60,19 @@ export function plainSetting({ plainModulus, degree }: SealParameters): string |
   return batchingPrime(degree, bits) === plainModulus ? `${bits} bits` : String(plainModulus)
 }
 
+/** The level that they were used under where that is known, and else the nearest that allows them. */
+function securityFor(program: Program, parameters: SealParameters | Parameters): Settings {
+  const written = writtenValue(program, 'security') ?? '128'
+  const bits = bitLength(product(parameters.primes))
+  const allowing = SECURITY_LEVELS.filter((level) => bits <= maxModulusBits(parameters.degree, level))
+  const nearest =
+    allowing.find((level) => String(level) === written) ??
+    allowing.findLast((level) => level !== 'none') ??
+    'none'
+  const level = String('security' in parameters ? parameters.security : nearest)
+  return level === written ? {} : { security: level }
+}
+
 /** Writes out exactly these parameters, in place of whatever the program had. */
 export function withParameters(text: string, parameters: KeyParameters | Parameters): string {
   if (parameters.scheme === 'paillier') {
@@ -69,6 +84,7 @@ export function withParameters(text: string, parameters: KeyParameters | Paramet
   return withSettings(text, {
     parameters: null,
     ...schemeSettings(parameters.scheme),
+    ...securityFor(parse(text), parameters),
     degree: String(parameters.degree),
     ...primeSettings(parameters),
     plain: plainSetting(parameters),

@@ -1,4 +1,5 @@
 import { useState, type ReactNode } from 'react'
+import type { Scheme } from '../../src/model/parameters.ts'
 import { KeySetField } from '../keys/KeySetField.tsx'
 import { Checkbox, Field, TextField, TextInput, VERBATIM } from '../ui/Field.tsx'
 import { Form } from '../ui/Form.tsx'
@@ -6,7 +7,7 @@ import { Select } from '../ui/Select.tsx'
 import { readExpression, readValues, type Reading } from '../variables/values.ts'
 import { CATALOG, type Entry, type Slot } from './catalog.ts'
 import { nameProblem } from './naming.ts'
-import { candidatesFor, firstOperands, obstacleTo, takesNumbers, type Scope } from './operands.ts'
+import { candidatesFor, firstOperands, obstacleTo, schemeNeededBy, takesNumbers, type Scope } from './operands.ts'
 import { Preview } from './Preview.tsx'
 
 /** A line of the form `name = …`: a call with its operands, or a formula where `entry` is null. */
@@ -25,7 +26,9 @@ interface AssignmentFormProps {
   scope: Scope
   scheme: string | null
   submit: string
-  onSubmit: (line: string, assignment: Assignment) => void
+  /** `needed` is the scheme that the program must change to. */
+  onSubmit: (line: string, assignment: Assignment, needed: Scheme | null) => void
+  checkName?: (name: string) => string | null
 }
 
 const FORMULA = ''
@@ -60,7 +63,7 @@ export function AssignmentForm(props: AssignmentFormProps): ReactNode {
   const update = (change: Partial<Assignment>): void => setAssignment({ ...assignment, ...change })
 
   const value = readValue(assignment, scope)
-  const problem = nameProblem(name) ?? ('problem' in value ? value.problem : null)
+  const problem = nameProblem(name) ?? props.checkName?.(name) ?? ('problem' in value ? value.problem : null)
   const expression = 'expression' in value ? value.expression : ''
   const line = `${name} = ${expression}${keySet && ` using ${keySet}`}`
 
@@ -72,12 +75,14 @@ export function AssignmentForm(props: AssignmentFormProps): ReactNode {
     )
     update({ entry: next, operands: fitting })
   }
-  const calls = CATALOG.filter((found) => found === entry || !obstacleTo(found, scope, scheme))
+  const calls = CATALOG.filter((found) => found === entry || !(obstacleTo(found, scope) ?? schemeNeededBy(found, scheme)))
+  const readsSecret = operands.some((operand) => scope.get(operand) === 'ciphertext')
+  const needed = entry && (entry.raw || readsSecret) ? schemeNeededBy(entry, scheme) : null
   return (
     <Form
       submit={props.submit}
       disabled={problem !== null}
-      onSubmit={() => props.onSubmit(line, assignment)}
+      onSubmit={() => props.onSubmit(line, assignment, needed)}
       aside={
         <Checkbox checked={shown} onChange={(checked) => update({ shown: checked })}>
           Show as an output
@@ -129,6 +134,11 @@ export function AssignmentForm(props: AssignmentFormProps): ReactNode {
           {'description' in value && value.description}
           {scope.has(name) && ` From here on, this replaces the earlier ${name}.`}
         </Preview>
+      )}
+      {needed && (
+        <p className="note" data-tone="warning">
+          The program's scheme cannot do this, so it changes to {needed.toUpperCase()}.
+        </p>
       )}
     </Form>
   )

@@ -40,7 +40,7 @@ export function Calls({ line, steps, analysis, trace }: CallsProps): ReactNode {
                 title={isOp(op) && !analysis.paillier ? OPERATIONS[op].help : undefined}
                 onClick={() => select(line, index)}
               >
-                <Code text={describeStep(analysis.steps, index)} />
+                <Code text={describeStep(analysis, index)} />
               </button>
               <StatusMark measures={measures} diagnostics={[]} />
               <Figures

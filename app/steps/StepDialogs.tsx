@@ -1,17 +1,17 @@
 import { useMemo, useState, type ReactNode } from 'react'
-import { applyEdits, textOf } from '../../src/language/edits.ts'
+import { textOf } from '../../src/language/edits.ts'
 import { parse } from '../../src/language/parser.ts'
+import { redefine, renameProblem } from '../../src/language/renaming.ts'
 import {
   addOutput,
   insertStatement,
   isOutput,
   lineAt,
-  redefine,
   removeOutput,
-  replaceStatement,
 } from '../../src/language/statement-edits.ts'
 import type { Expression, Program, StatementOf } from '../../src/language/syntax.ts'
-import { writtenValue } from '../parameters/settings.ts'
+import type { Scheme } from '../../src/model/parameters.ts'
+import { schemeSettings, withSettings, writtenValue } from '../parameters/settings.ts'
 import { closeDialog } from '../state/dialogs.ts'
 import { keyParametersOf, useAnalysis } from '../state/results.ts'
 import { select } from '../state/view.ts'
@@ -34,9 +34,11 @@ function useContextAt(offset: number): { program: Program; scope: Scope; scheme:
   return { program, scope, scheme: writtenValue(program, 'scheme')?.toLowerCase() ?? loaded }
 }
 
-function finish(text: string, line: number): void {
-  editProgram(text)
-  select(line)
+/** `line` counts in `text`, which is from before a change of scheme adds or removes settings. */
+function finish(text: string, line: number, scheme: Scheme | null = null): void {
+  const switched = scheme ? withSettings(text, schemeSettings(scheme)) : text
+  editProgram(switched)
+  select(line + lineAt(switched, Infinity) - lineAt(text, Infinity))
   closeDialog()
 }
 
@@ -52,12 +54,15 @@ export function AddStepDialog({ offset }: { offset: number }): ReactNode {
   }
 
   const taken = takenNames(program)
-  const insert = (written: string, output?: string): void => {
+  const insert = (written: string, output?: string, needed?: Scheme | null): void => {
     const text = insertStatement(program, offset, written)
     const line = lineAt(text, text.indexOf(written.split('\n')[0], offset))
-    finish(output ? addOutput(parse(text), output) : text, line)
+    const shown = output ? addOutput(parse(text), output, line) : text
+    // An output line above may have moved below.
+    const hasMovedUp = lineAt(text, Infinity) === lineAt(shown, Infinity) && !shown.startsWith(text.slice(0, offset))
+    finish(shown, hasMovedUp ? line - 1 : line, needed)
   }
-  const adding = { submit: 'Add', onSubmit: insert }
+  const adding = { submit: 'Add', onSubmit: (written: string) => insert(written) }
   const entry = picked.form === 'call' ? picked.entry : null
   const assignment: Assignment = {
     name: (picked.form === 'formula' && picked.name) || freeName(taken),
@@ -77,7 +82,7 @@ export function AddStepDialog({ offset }: { offset: number }): ReactNode {
           scope={scope}
           scheme={scheme}
           submit="Add"
-          onSubmit={(line, { name, shown }) => insert(line, shown ? name : undefined)}
+          onSubmit={(line, { name, shown }, needed) => insert(line, shown ? name : undefined, needed)}
         />
       )}
       {picked.form === 'loop' && (
@@ -105,7 +110,7 @@ function assignmentOf(program: Program, { name, value, using }: StatementOf<'ass
     name: name.text,
     formula: written(value),
     keySet: using?.text ?? '',
-    shown: isOutput(program, name.text),
+    shown: isOutput(program, name.text, name.span.line),
   }
   if (value.kind === 'call' && value.options.length === 0 && !base.formula.includes('#')) {
     const entry = CATALOG.find(({ signature }) => signature.startsWith(`${value.callee.text}(`))
@@ -132,23 +137,23 @@ function EditForm({ row }: { row: Row }): ReactNode {
   const written = ({ span }: Expression): string => textOf(program.text, span)
   const saving = {
     submit: 'Save',
-    onSubmit: (text: string) => finish(replaceStatement(program, statement, text), row.line),
+    onSubmit: (text: string) => finish(redefine(program, statement, text), row.line),
+    checkName: (name: string) => renameProblem(program, statement, name),
   }
   if (statement.kind === 'assign') {
-    const save = (line: string, { name, shown }: Assignment): void => {
+    const save = (line: string, { name, shown }: Assignment, needed: Scheme | null): void => {
       const edited = parse(redefine(program, statement, line))
-      finish((shown ? addOutput : removeOutput)(edited, name), row.line)
+      const hidden = isOutput(edited, name, row.line) ? removeOutput(edited, name) : edited.text
+      finish(shown ? addOutput(edited, name, row.line) : hidden, row.line, needed)
     }
     const first = assignmentOf(program, statement)
-    return (
-      <AssignmentForm first={first} scope={scope} scheme={scheme} submit="Save" onSubmit={save} />
-    )
+    return <AssignmentForm {...saving} first={first} scope={scope} scheme={scheme} onSubmit={save} />
   }
   if (statement.kind === 'for' && row.part === 'head') {
-    const save = (text: string): void =>
-      finish(applyEdits(program.text, [{ start: row.start, end: row.end, text }]), row.line)
+    const rest = program.text.slice(row.end, statement.span.end).replace(/\r\n?/g, '\n')
     const { name, over } = statement
-    return <LoopForm name={name.text} over={written(over)} submit="Save" onSubmit={save} />
+    const save = (head: string): void => saving.onSubmit(head + rest)
+    return <LoopForm {...saving} name={name.text} over={written(over)} onSubmit={save} />
   }
   if (statement.kind === 'fn') {
     const { name, parameters, body } = statement

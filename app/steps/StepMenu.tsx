@@ -1,9 +1,10 @@
 import { Command } from 'cmdk'
 import { useState, type ReactNode } from 'react'
+import { isValidName } from '../../src/language/tokens.ts'
 import { VERBATIM } from '../ui/Field.tsx'
 import { readExpression } from '../variables/values.ts'
 import { CATALOG, search, type Entry } from './catalog.ts'
-import { obstacleTo, type Scope } from './operands.ts'
+import { obstacleTo, schemeNeededBy, type Scope } from './operands.ts'
 
 export type Picked =
   | { form: 'call'; entry: Entry }
@@ -23,7 +24,8 @@ interface StepMenuProps {
 }
 
 function formulaIn(query: string): Picked & { form: 'formula' } {
-  const [, name = null, formula] = /^(?:([^\s=<>!]+)\s*=(?!=))?\s*(.*)$/.exec(query)!
+  const [start = '', name = null] = /^([^\s=<>!(]+)\s*=(?!=)\s*/.exec(query) ?? []
+  const formula = query.slice(start.length)
   return { form: 'formula', name, formula }
 }
 
@@ -34,15 +36,17 @@ export function StepMenu({ scope, scheme, onPick }: StepMenuProps): ReactNode {
   const expression = readExpression(formula.formula)
   const isFormula =
     !('problem' in expression) && (formula.name !== null || expression.kind !== 'name')
+  const isUnknownWord = isValidName(query) && !scope.has(query)
 
   const itemOf = (entry: Entry): ReactNode => {
-    const obstacle = obstacleTo(entry, scope, scheme)
+    const needed = schemeNeededBy(entry, scheme)
     return (
       <Item
         key={entry.name}
         title={entry.signature}
         help={entry.help}
-        obstacle={obstacle}
+        obstacle={obstacleTo(entry, scope)}
+        remark={needed && `switches to ${needed.toUpperCase()}`}
         onSelect={() => onPick({ form: 'call', entry })}
       />
     )
@@ -51,6 +55,7 @@ export function StepMenu({ scope, scheme, onPick }: StepMenuProps): ReactNode {
     <Item
       title={query ? query : 'Formula'}
       value="formula"
+      obstacle={isUnknownWord ? 'no such value' : null}
       help={
         query ? 'Use this as a formula.' : 'Write the math, and Sealpad chooses the SEAL calls.'
       }
@@ -97,15 +102,16 @@ interface ItemProps {
   value?: string
   help: string
   obstacle?: string | null
+  remark?: string | null
   onSelect: () => void
 }
 
-function Item({ title, value = title, help, obstacle = null, onSelect }: ItemProps): ReactNode {
+function Item({ title, value = title, help, obstacle = null, remark, onSelect }: ItemProps): ReactNode {
   return (
     <Command.Item value={value} disabled={obstacle !== null} onSelect={onSelect}>
       <code>{title}</code>
       <span className="muted grow">{help}</span>
-      {obstacle && <span className="badge">{obstacle}</span>}
+      {(obstacle ?? remark) && <span className="badge">{obstacle ?? remark}</span>}
     </Command.Item>
   )
 }

@@ -8,6 +8,8 @@ import { Preview } from './Preview.tsx'
 interface Submitting {
   submit: string
   onSubmit: (text: string) => void
+  /** What is wrong with a new name for the statement, if anything. */
+  checkName?: (name: string) => string | null
 }
 
 const syntaxProblem = (text: string): string | null =>
@@ -40,7 +42,7 @@ export function LoopForm(props: Submitting & { name: string; over: string }): Re
   const [over, setOver] = useState(props.over)
   const text = `for ${name} in ${over} {`
   return (
-    <StatementForm {...props} text={text} problem={syntaxProblem(`${text}\n}`)}>
+    <StatementForm {...props} text={text} problem={props.checkName?.(name) ?? syntaxProblem(`${text}\n}`)}>
       <div className="fields">
         <TextField label="Counter" value={name} onChange={setName} />
         <TextField label="Values" value={over} onChange={setOver} />
@@ -57,7 +59,7 @@ export function FunctionForm(props: Submitting & FunctionParts): ReactNode {
   const [body, setBody] = useState(props.body)
   const text = `fn ${name}(${parameters}) = ${body}`
   return (
-    <StatementForm {...props} text={text} problem={syntaxProblem(text)}>
+    <StatementForm {...props} text={text} problem={props.checkName?.(name) ?? syntaxProblem(text)}>
       <div className="fields">
         <TextField label="Name" value={name} onChange={setName} />
         <TextField label="Parameters" value={parameters} onChange={setParameters} />

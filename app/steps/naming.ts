@@ -3,7 +3,7 @@ import { allStatements, type Program } from '../../src/language/syntax.ts'
 import { isValidName } from '../../src/language/tokens.ts'
 
 export const takenNames = ({ statements }: Program): Set<string> =>
-  new Set(allStatements(statements).flatMap((statement) => definedName(statement) ?? []))
+  new Set(['pi', ...allStatements(statements).flatMap((statement) => definedName(statement) ?? [])])
 
 /** The stem, or the stem with a number; without a stem, a letter while there is one. */
 export function freeName(taken: ReadonlySet<string>, stem?: string): string {

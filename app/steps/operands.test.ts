@@ -2,7 +2,7 @@ import { expect, test } from 'vitest'
 import { parse } from '../../src/language/parser.ts'
 import { OPERATIONS } from '../../src/model/operations.ts'
 import { CATALOG, search } from './catalog.ts'
-import { candidatesFor, firstOperands, obstacleTo, scopeAt } from './operands.ts'
+import { candidatesFor, firstOperands, obstacleTo, schemeNeededBy, scopeAt } from './operands.ts'
 
 const text = `scheme bfv
 secret a = [1, 2]
@@ -36,9 +36,9 @@ test('a form starts with the latest fitting values', () => {
 })
 
 test('a call that cannot be used says why', () => {
-  expect(obstacleTo(entry('rescaleToNext'), scope, 'bfv')).toBe('CKKS only')
-  expect(obstacleTo(entry('add'), new Map(), 'bfv')).toBe('needs a ciphertext')
-  expect(obstacleTo(entry('encrypt'), new Map(), 'bfv')).toBeNull()
+  expect(schemeNeededBy(entry('rescaleToNext'), 'bfv')).toBe('ckks')
+  expect(obstacleTo(entry('add'), new Map())).toBe('needs a ciphertext')
+  expect(obstacleTo(entry('encrypt'), new Map())).toBeNull()
 })
 
 test('every raw call is found first by its name, also as C++ spells it', () => {
@@ -72,5 +72,5 @@ test('every comparison is offered, and starts with the latest secret and a numbe
     found.write(firstOperands(found, scope)),
   )
   expect(lines).toEqual(['b < 1', 'b > 1', 'b <= 1', 'b >= 1', 'b == 1', 'b != 1'])
-  expect(obstacleTo(entry('at least'), scope, 'ckks')).toBe('BFV and BGV only')
+  expect(schemeNeededBy(entry('at least'), 'ckks')).toBe('bfv')
 })

@@ -5,6 +5,7 @@ import {
   type Program,
 } from '../../src/language/syntax.ts'
 import { isOp, OPERATIONS } from '../../src/model/operations.ts'
+import { SCHEMES, type Scheme } from '../../src/model/parameters.ts'
 import type { Variable } from '../../src/session/protocol.ts'
 import type { Entry, Slot } from './catalog.ts'
 
@@ -60,15 +61,14 @@ export const candidatesFor = (slot: Slot, scope: Scope): string[] =>
 /** Whether numbers can be typed in place of a name. */
 export const takesNumbers = (slot: Slot): boolean => ACCEPTS[slot.kind].typed !== null
 
+/** The scheme that the program must change to for this entry; null if its own will do. */
+export function schemeNeededBy({ schemes }: Entry, scheme: string | null): Scheme | null {
+  if (scheme === null || schemes.some((name) => name === scheme)) return null
+  return SCHEMES.find((name) => schemes.includes(name)) ?? null
+}
+
 /** Why the entry cannot be used here, if so. */
-export function obstacleTo(entry: Entry, scope: Scope, scheme: string | null): string | null {
-  if (scheme !== null && !entry.schemes.some((name) => name === scheme)) {
-    if (scheme === 'paillier') return 'not under Paillier'
-    const labels = entry.schemes.map((name) =>
-      name === 'paillier' ? 'Paillier' : name.toUpperCase(),
-    )
-    return `${labels.join(' and ')} only`
-  }
+export function obstacleTo(entry: Entry, scope: Scope): string | null {
   const unmet = entry.slots.find(
     (slot) => !takesNumbers(slot) && !candidatesFor(slot, scope).length,
   )

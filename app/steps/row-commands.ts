@@ -32,10 +32,10 @@ const isOff = ({ statement }: Row): boolean => statement.kind === 'disabled'
 export const hasValue = ({ statement: { kind } }: Row): boolean =>
   kind === 'data' || kind === 'assign'
 
-const nameOf = ({ statement }: Row): string => definedName(statement)!
+const nameOf = ({ statement }: Row): string => definedName(statement) ?? ''
 
 export const isShown = (row: Row): boolean =>
-  hasValue(row) && isOutput(currentProgram(), nameOf(row))
+  hasValue(row) && isOutput(currentProgram(), nameOf(row), row.line)
 
 const toggle = ({ statement }: Row): void =>
   editProgram(toggleStatement(currentProgram(), statement))
@@ -60,7 +60,7 @@ export const ROW_COMMANDS = {
     title: 'Add to outputs',
     icon: Eye,
     enabled: (row) => hasValue(row) && !isShown(row),
-    run: (row) => editProgram(addOutput(currentProgram(), nameOf(row))),
+    run: (row) => editProgram(addOutput(currentProgram(), nameOf(row), row.line)),
   },
   hide: {
     title: 'Remove from outputs',

@@ -1,6 +1,7 @@
 import { valueAncestry } from '../analysis/hazards.ts'
 import type { Planned } from '../compiler/compile.ts'
 import { galoisAction, shortestStep } from '../math/galois.ts'
+import { groupBy } from '../math/group-by.ts'
 import type { Code, Fix } from '../model/diagnostic.ts'
 import { multiplies, traitsOf, type Traits } from '../model/operations.ts'
 import type { Step } from '../model/plan.ts'
@@ -34,12 +35,15 @@ const rescales: Edits = (site, compiled) => {
   const raised = [...site.step.operands.keys()].filter((position) =>
     isRaised(site, position, compiled),
   )
-  const around = (position: number): ReturnType<CallSite['wrap']> =>
-    site.state(position).size > 2
-      ? site.wrap(position, 'rescaleToNext(relinearize(', '))')
-      : site.wrap(position, 'rescaleToNext(')
+  const isLarge = (position: number): boolean => site.state(position).size > 2
+  const around = (positions: number[]): ReturnType<CallSite['wrap']> =>
+    isLarge(positions[0])
+      ? site.wrapEach(positions, 'rescaleToNext(relinearize(', '))')
+      : site.wrapEach(positions, 'rescaleToNext(')
   const title = `Rescale ${[...new Set(raised.map((position) => site.label(position)))].join(' and ')}`
-  return raised.length > 0 ? [site.fix(title, ...raised.map(around))] : []
+  if (raised.length === 0) return []
+  const isUniform = raised.every((position) => isLarge(position) === isLarge(raised[0]))
+  return [site.fix(title, ...(isUniform ? [around(raised)] : raised.map((one) => around([one]))))]
 }
 
 /** A plaintext that was encoded ahead is dropped for its data, which the call then encodes to fit. */
@@ -128,7 +132,11 @@ const notRelinearized: Edits = (site, compiled, index) => {
       }
     })
   }
-  const edits = [...places.values()].map(([at, position]) => at.wrap(position, 'relinearize('))
+  const calls = groupBy(places.values(), ([at]) => at.call)
+  const names = new Set<string>()
+  const edits = [...calls.values()].map((own) =>
+    own[0][0].wrapEach(own.map(([, position]) => position), 'relinearize(', ')', names),
+  )
   const labels = [...new Set([...places.values()].map(([at, position]) => at.label(position)))]
   return [
     site.fix(
@@ -151,7 +159,7 @@ const nttForm: Edits = (site, compiled, index) => {
   const title = `Transform ${odd.map((position) => site.label(position)).join(' and ')} ${usual ? 'to' : 'from'} NTT form`
   const transformed = site.fix(
     title,
-    ...odd.map((position) => site.wrap(position, usual ? 'toNtt(' : 'fromNtt(')),
+    site.wrapEach(odd, usual ? 'toNtt(' : 'fromNtt('),
   )
   return [
     ...(odd.length > 0 ? [transformed] : []),

@@ -64,6 +64,30 @@ export class CallSite {
     return wrap(this.call.operands[position], before, after)
   }
 
+  /** Wraps several operands. Where they are the same name, it is wrapped once, on a line above. */
+  wrapEach(positions: number[], before: string, after = ')', taken = new Set<string>()): TextEdit[] {
+    const isRepeated = positions.length > 1 && this.text(positions[0]) === this.text(positions[1]) && this.call.operands[0].kind === 'name'
+    const named = isRepeated && this.hoister(taken)?.(before + this.text(positions[0]) + after)
+    if (!named) return positions.flatMap((position) => this.wrap(position, before, after))
+    return [named.line, ...positions.flatMap((position) => this.replace(named.name, position))]
+  }
+
+  /** Gives values lines of their own above the call. Null in a function, which has only one line. */
+  private hoister(taken = new Set<string>()): ((value: string) => { name: string; line: TextEdit }) | null {
+    const { text, statements } = this.compiled.program
+    const { start } = this.call.span
+    const statement = allStatements(statements).findLast(({ span }) => span.start <= start)
+    if (!statement || statement.kind === 'fn') return null
+    const lineStart = wholeLines(text, statement.span).start
+    const indent = text.slice(lineStart, statement.span.start).replace(/\S.*/s, '')
+    return (value) => {
+      let name = 'part1'
+      for (let n = 2; text.includes(name) || taken.has(name); n++) name = `part${n}`
+      taken.add(name)
+      return { name, line: insertLine(text, lineStart, `${indent}${name} = ${value}`) }
+    }
+  }
+
   replace(text: string, position?: number): TextEdit[] {
     const { start, end } =
       position === undefined ? this.call.span : this.call.operands[position].span
@@ -80,20 +104,13 @@ export class CallSite {
 
   /** Rewrites both operands in terms of each other. One that is no name gets a line of its own. */
   withNames(title: string, rewrite: (names: string[]) => string[]): Fix {
-    const { text, statements } = this.compiled.program
-    const { start } = this.call.span
-    const statement = allStatements(statements).findLast(({ span }) => span.start <= start)!
-    const lineStart = wholeLines(text, statement.span).start
+    const hoist = this.hoister()
     const hoisted: TextEdit[] = []
-    let serial = 0
     const names = this.call.operands.map((operand, position) => {
-      // A function has only its one expression, so there the operand is written twice.
-      if (operand.kind === 'name' || statement.kind === 'fn') return this.text(position)
-      do serial++
-      while (text.includes(`part${serial}`))
-      const indent = /^\s*/.exec(text.slice(lineStart, statement.span.start))![0]
-      hoisted.push(insertLine(text, lineStart, `${indent}part${serial} = ${this.text(position)}`))
-      return `part${serial}`
+      if (operand.kind === 'name' || !hoist) return this.text(position)
+      const { name, line } = hoist(this.text(position))
+      hoisted.push(line)
+      return name
     })
     return this.fix(
       title,

@@ -1,22 +1,23 @@
 import type { Compiled, Planned } from '../compiler/compile.ts'
-import { textOf } from '../language/edits.ts'
-import { allExpressions, allStatements } from '../language/syntax.ts'
-import { isComplex, isZero, type Scalar } from '../math/scalar.ts'
+import { setSetting, textOf } from '../language/edits.ts'
+import { allExpressions, allStatements, type SettingName } from '../language/syntax.ts'
 import { isManaged } from '../model/circuit.ts'
 import { isError, type Fix } from '../model/diagnostic.ts'
 import { MAIN_KEY_SET } from '../model/keys.ts'
 import { LIMITS } from '../model/limits.ts'
-import type { Data, Step } from '../model/plan.ts'
-import { nest, type Tensor } from '../model/values.ts'
+import type { Data, Input, Step } from '../model/plan.ts'
+import { unnamedStepNamer } from '../model/step-names.ts'
 import { keyOf } from '../analysis/key-checks.ts'
 import { pinnedSettings } from './parameters.ts'
 import type { Failure } from '../model/results.ts'
+import { dataText, listText, tensorText } from './expanding/data-text.ts'
+import { OriginalLines } from './expanding/original-lines.ts'
 
 /** The program as the raw calls of its plan, with the parameters written out. */
 export function expand(compiled: Compiled): Fix | Failure {
   const problem = compiled.diagnostics.find(isError)
-  if (problem || !compiled.plan)
-    return { failure: `Mend line ${problem!.span.line} first: ${problem!.message}` }
+  if (problem) return { failure: `Mend line ${problem.span.line} first: ${problem.message}` }
+  if (!compiled.plan) return { failure: 'The program has no SEAL calls.' }
   if (!compiled.prepared.circuit.nodes.some(isManaged))
     return { failure: 'The program has only raw calls already.' }
   const program = new Printer(compiled).print()
@@ -31,95 +32,76 @@ export function expand(compiled: Compiled): Fix | Failure {
   return { title: 'Expand to raw calls', program }
 }
 
-function numberText(x: Scalar): string {
-  return isComplex(x) ? `${x.re} ${x.im < 0 ? '-' : '+'} ${Math.abs(x.im)}i` : String(x)
-}
-
-const listText = (items: unknown): string =>
-  Array.isArray(items) ? `[${items.map(listText).join(', ')}]` : numberText(items as Scalar)
-
-const tensorText = ({ shape, values }: Tensor): string => listText(nest(values, shape))
-
-function dataText({ values, period, reading }: Data, written?: string): string {
-  if (period === 1 && !written) return numberText(values[0])
-  const used =
-    period === null
-      ? values
-      : values.slice(0, Math.max(1, values.findLastIndex((x) => !isZero(x)) + 1))
-  const list = written ?? listText(used)
-  if (reading === 'coefficients') return written ?? `coefficients(${list})`
-  return period === null ? list : `tile(${list}, ${period})`
-}
-
 const usingText = (keySet: string): string => (keySet === MAIN_KEY_SET ? '' : ` using ${keySet}`)
+
+/** An encoding without a name is written inside the call that uses it. */
+const isInline = ({ op, name }: Step): boolean => op === 'encode' && !name
 
 class Printer {
   private readonly compiled: Planned
-  private readonly lines: string[] = []
+  private readonly original: OriginalLines
+  private readonly unnamed: (step: number) => string
   /** How each step's result is written where it is an operand. */
   private readonly references: string[] = []
   private readonly taken: Set<string>
-  private readonly counts = new Map<string, number>()
 
   constructor(compiled: Planned) {
+    const { program, plan, prepared } = compiled
     this.compiled = compiled
-    this.taken = new Set(['pi', ...compiled.plan.outputs.map(({ name }) => name)])
+    const stepLines = plan.steps.flatMap((step) => (isInline(step) ? [] : step.span.line))
+    this.original = new OriginalLines(program, new Set(stepLines))
+    this.unnamed = unnamedStepNamer(prepared.circuit.bindings.map(({ name }) => name))
+    this.taken = new Set(['pi', ...this.original.names, ...plan.outputs.map(({ name }) => name)])
   }
 
   print(): string {
-    const { program, plan } = this.compiled
-    const sourceLines = program.text.split(/\r\n?|\n/)
-    this.lines.push(...this.settings())
+    const blocks: string[][] = []
     let line = 0
-    plan.steps.forEach((step, index) => {
+    this.compiled.plan.steps.forEach((step, index) => {
       const text = this.statement(step, index)
       if (!text) return
-      if (step.span.line !== line)
-        this.lines.push('', `# ${sourceLines[step.span.line - 1].trim().slice(0, 100)}`)
+      const before = step.span.line === line ? [] : this.original.upTo(step.span.line)
+      // A line that stays as it was needs no comment that repeats it.
+      blocks.push(before.at(-1) === `# ${text}` ? before.slice(0, -1) : before, [text])
       line = step.span.line
-      this.lines.push(text)
     })
-    this.lines.push('', ...this.outputs(), '')
-    return this.lines.join('\n')
+    const lines = [blocks.flat(), this.original.rest(), this.outputs(), ''].flat()
+    return this.withSettings(lines.join('\n').replace(/\n{3,}/g, '\n\n'))
   }
 
-  private settings(): string[] {
-    const { program, plan, settings, prepared } = this.compiled
-    const pinned =
-      plan.parametersFile === null ? Object.entries(pinnedSettings(plan.parameters)) : []
-    if (plan.parametersFile !== null && plan.parameters.scaleBits !== null)
-      pinned.push(['scale', `${plan.parameters.scaleBits} bits`])
-    const replaced = ['scheme', 'degree', 'coeff', 'primes', 'plain', 'scale', 'precision']
-    const kept = program.statements.filter(
-      (line) => line.kind === 'setting' && !replaced.includes(line.name),
+  private withSettings(text: string): string {
+    const { plan, settings, prepared } = this.compiled
+    const { parameters, parametersFile } = plan
+    const scale = parameters.scaleBits === null ? null : `${parameters.scaleBits} bits`
+    const written = {
+      ...(parametersFile === null ? pinnedSettings(parameters) : { scale }),
+      precision: null,
+      // A comparison's polynomial is meant to wrap around.
+      ...(!settings.wrap &&
+        prepared.circuit.nodes.some(({ kind }) => kind === 'compare') && { wrap: 'signed' }),
+    }
+    return Object.entries(written).reduce(
+      (program, [name, value]) => setSetting(program, name as SettingName, value),
+      text,
     )
-    // A comparison's polynomial is meant to wrap around.
-    const wraps = !settings.wrap && prepared.circuit.nodes.some(({ kind }) => kind === 'compare')
-    return [
-      `scheme ${plan.parameters.scheme}`,
-      ...pinned.filter(([, value]) => value !== null).map(([name, value]) => `${name} ${value}`),
-      ...kept.map(({ span }) => textOf(program.text, span)),
-      ...(wraps ? ['wrap signed'] : []),
-    ]
   }
 
   private nameFor(index: number, wanted = this.compiled.plan.steps[index].name): string {
-    const stem = wanted ? `${wanted}_` : 't'
-    let name = wanted
-    while (!name || this.taken.has(name)) {
-      this.counts.set(stem, (this.counts.get(stem) ?? 0) + 1)
-      name = stem + this.counts.get(stem)
-    }
+    const stem = wanted ?? this.unnamed(index)
+    let name = stem
+    for (let number = 1; this.taken.has(name); number++) name = `${stem}_${number}`
     this.taken.add(name)
-    return (this.references[index] = name)
+    this.references[index] = name
+    return name
   }
 
-  /** Null for an encoding, which is written inside the call that uses it. */
+  /** Null for a step that has no line of its own. */
   private statement(step: Step, index: number): string | null {
     const { steps, inputs } = this.compiled.plan
     const { op, data, integer, scale, level, keySet } = step
     const source = op.startsWith('encrypt') ? steps[step.operands[0]]?.data : undefined
-    if (source?.input && inputs[source.input.index].secret) return this.secret(step, index, source)
+    const input = source?.input && inputs[source.input.index]
+    if (input?.secret && source) return this.secret(step, index, source, input)
     if (step.load) {
       const node = this.compiled.prepared.circuit.nodes.find(
         (it) => it.kind === 'load' && it.span === step.span,
@@ -135,13 +117,15 @@ class Printer {
       ...(level === undefined ? [] : [`level: ${level}`]),
     ]
     const call = `${op}(${operands.join(', ')})`
-    if (op === 'encode' && !step.name) return ((this.references[index] = call), null)
+    if (isInline(step)) {
+      this.references[index] = call
+      return null
+    }
     return `${this.nameFor(index)} = ${call}${keyOf(step) ? usingText(keySet) : ''}`
   }
 
-  private secret(step: Step, index: number, data: Data): string {
-    const { program, plan } = this.compiled
-    const input = plan.inputs[data.input!.index]
+  private secret(step: Step, index: number, data: Data, input: Input): string {
+    const { program } = this.compiled
     const statement = allStatements(program.statements).find(
       ({ span }) => span.start === input.span.start,
     )

@@ -37,7 +37,7 @@ export function wholeLines(text: string, span: Span): { start: number; end: numb
   while (start > 0 && !'\r\n\ufeff'.includes(text[start - 1])) start--
   const rest = /[^\r\n]*(\r\n?|\n)?/y
   rest.lastIndex = span.end
-  return { start, end: span.end + rest.exec(text)![0].length }
+  return { start, end: span.end + (rest.exec(text)?.[0].length ?? 0) }
 }
 
 /** An edit that puts `line` at `offset`, which is the start of a line or the end of the text. */
@@ -67,7 +67,10 @@ export function setSetting(
   const program = parse(text)
   const existing = findSetting(program, name, keySet)
   if (value === null) {
-    return existing ? applyEdits(text, [{ ...wholeLines(text, existing.span), text: '' }]) : text
+    if (!existing) return text
+    const lines = wholeLines(text, existing.span)
+    const remark = text.slice(existing.span.end, lines.end).trimStart()
+    return applyEdits(text, [{ ...lines, text: remark }])
   }
   const line = `${name} ${value}${keySet === MAIN_KEY_SET ? '' : ` using ${keySet}`}`
   if (existing) return applyEdits(text, [{ ...existing.span, text: line }])

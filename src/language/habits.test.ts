@@ -3,6 +3,8 @@ import { compiled } from '../../testing/programs.ts'
 
 test.each([
   ['y = x ** 2', 'x ^ 2'],
+  ['y = 0.4x', '0.4 * x'],
+  ['y = 2(x + 1)', '2 * (…)'],
   ['y = x.sum()', 'sum(x)'],
   ['x += x', 'x = x +'],
   ['y = x if x else x', 'cannot branch'],

@@ -1,5 +1,6 @@
 import { describe, expect, test } from 'vitest'
 import { parse } from './parser.ts'
+import { redefine, renameProblem } from './renaming.ts'
 import {
   addOutput,
   dataOffset,
@@ -7,7 +8,6 @@ import {
   deleteStatement,
   insertStatement,
   moveStatement,
-  redefine,
   removeKeySet,
   removeOutput,
   renameKeySet,
@@ -70,7 +70,8 @@ describe.each(['\n', '\r\n'])('with the line end %j', (lineEnd) => {
   })
 
   test.each([
-    [sample, 4],
+    [sample, 2],
+    [text('a = 1', 'output a # shown'), 1],
     [text('secret m = [', '  [1, 2], # top', '', '  [3, 4]]', 'output m'), 1],
     [text('for i in 1..2 {', '  #off a = 1', '  b = 2', '}'), 1],
     [text('for i in 1..2 {', '  b = 2 # two', '}'), 2],
@@ -111,9 +112,33 @@ describe.each(['\n', '\r\n'])('with the line end %j', (lineEnd) => {
     expect(redefine(...at(lines('sum'), 1), 'secret total = 1')).toBe(lines('total'))
   })
 
-  test('renaming one of two assignments changes that line alone', () => {
-    const source = text('x = 1', 'x = x + 1', 'output x')
-    expect(redefine(...at(source, 2), 'y = x + 1')).toBe(text('x = 1', 'y = x + 1', 'output x'))
+  test.each([
+    ['a later assignment', ['x = 1', 'x = x + 1', 'output x'], 2, 'y = x + 1', ['x = 1', 'y = x + 1', 'output y']],
+    ['an earlier assignment', ['x = 1', 'x = x + 1', 'output x'], 1, 'y = 1', ['y = 1', 'x = y + 1', 'output x']],
+    ['a value that a loop carries', ['x = 1', 'for i in 1..2 { x = x + i }'], 1, 'y = 1', ['y = 1', 'for i in 1..2 { y = y + i }']],
+    ['a value to the name of a parameter', ['w = 2', 'fn f(x) = x * w'], 1, 'x = 2', ['x = 2', 'fn f(x2) = x2 * x']],
+    ['a function', ['fn f(x) = x', 'fn g(f) = f(f)', '#off y = f(1)'], 1, 'fn h(x) = x', ['fn h(x) = x', 'fn g(f) = h(f)', '#off y = h(1)']],
+    ['a counter', ['i = 1', 'for i in 1..i { y = i }', 'z = i'], 2, 'for k in 1..i { y = i }', ['i = 1', 'for k in 1..i { y = k }', 'z = i']],
+  ])('renaming %s keeps the meaning', (_, before, line, written, after) => {
+    expect(redefine(...at(text(...before), line), written)).toBe(text(...after))
+  })
+
+  test('a name that other lines use for something else is refused', () => {
+    const source = text('a = 1', 'b = 2', 'fn f(x) = x', 'c = sum(b) * pi')
+    const refused = (line, names) => names.filter((name) => renameProblem(...at(source, line), name))
+    expect(refused(2, ['a', 'b', 'c', 'pi', 'sum', 'x'])).toEqual(['c', 'pi'])
+    expect(refused(3, ['a', 'sum'])).toEqual(['sum'])
+  })
+
+  test('a disabled value takes its output along, and brings it back', () => {
+    const off = toggleStatement(...at(sample, 5))
+    expect(off).toContain(text('#off c = negate(b)', '# Results', 'output b', '#off output c'))
+    expect(toggleStatement(...at(off, 5))).toContain(text('output b', 'output c'))
+  })
+
+  test('an output above a new value of its name moves below it', () => {
+    const source = text('a = 1', 'output a using bob', 'a = 2')
+    expect(addOutput(parse(source), 'a', 3)).toBe(text('a = 1', 'a = 2', 'output a using bob'))
   })
 
   test('a key set is declared, renamed and removed', () => {

@@ -1,13 +1,13 @@
 import type { Span } from '../model/diagnostic.ts'
-import { applyEdits, insertLine, lineEndOf, textOf, wholeLines, type TextEdit } from './edits.ts'
+import { applyEdits, insertLine, lineEndOf, wholeLines, type TextEdit } from './edits.ts'
 import { parse } from './parser.ts'
 import {
-  allExpressions,
   allStatements,
   DISABLED_MARK,
   type Name,
   type Program,
   type Statement,
+  type StatementOf,
 } from './syntax.ts'
 
 // What the forms do to a program. Each takes a statement that has its lines to itself.
@@ -111,8 +111,7 @@ export function moveStatement(
   return { text: moved, line: lineAt(moved, movedEnd) - lines.length + commentLines }
 }
 
-/** Switches a statement off, or on again if it is off. */
-export function toggleStatement({ text }: Program, { kind, span }: Statement): string {
+function toggleLines({ text }: Program, { kind, span }: Statement): string {
   const { start } = wholeLines(text, span)
   const lines = text.slice(start, span.end).split(/(?<=\n|\r(?!\n))/)
   const indent = text.slice(start, span.start)
@@ -124,15 +123,57 @@ export function toggleStatement({ text }: Program, { kind, span }: Statement): s
   return applyEdits(text, [{ start, end: span.end, text: toggled.join('') }])
 }
 
-export function isOutput({ statements }: Program, name: string): boolean {
-  return allStatements(statements).some(
-    (statement) => statement.kind === 'output' && statement.names.some(({ text }) => text === name),
+const outputsOf = ({ statements }: Program, name: string): StatementOf<'output'>[] =>
+  allStatements(statements)
+    .filter((statement) => statement.kind === 'output')
+    .filter(({ names }) => names.some(({ text }) => text === name))
+
+const outputLine = (name: string, { using }: StatementOf<'output'>): string =>
+  `output ${name}${using ? ` using ${using.text}` : ''}`
+
+/** An output whose value is disabled is disabled too, on a line of its own. */
+function disableOutput(program: Program, name: string): string {
+  const [output] = outputsOf(program, name)
+  const isDefined = definitionsOf(program, name).some(({ kind }) => kind !== 'disabled')
+  if (!output || isDefined) return program.text
+  if (output.names.length === 1) return toggleLines(program, output)
+  const below = wholeLines(program.text, output.span).end
+  const line = DISABLED_MARK + outputLine(name, output)
+  return removeOutput(parse(insertStatement(program, below, line)), name)
+}
+
+function enableOutput(program: Program, name: string): string {
+  const output = allStatements(program.statements).find((statement) => {
+    const inner = statement.kind === 'disabled' ? outputsOf(parse(statement.text), name) : []
+    return inner.some(({ names }) => names.length === 1)
+  })
+  return output && !isOutput(program, name) ? toggleLines(program, output) : program.text
+}
+
+/** Switches a statement off, or on again if it is off, with the outputs of what it defines. */
+export function toggleStatement(program: Program, statement: Statement): string {
+  const isOff = statement.kind === 'disabled'
+  const inside = allStatements(isOff ? parse(statement.text).statements : [statement])
+  const follow = isOff ? enableOutput : disableOutput
+  return [...new Set(inside.flatMap((one) => definedName(one) ?? []))].reduce(
+    (text, name) => follow(parse(text), name),
+    toggleLines(program, statement),
   )
 }
 
-export function addOutput(program: Program, name: string): string {
+/** Whether an `output` line below `line` names it. One above that shows an earlier value. */
+export const isOutput = (program: Program, name: string, line = 0): boolean =>
+  outputsOf(program, name).some(({ span }) => span.line > line)
+
+/** Shows the value that `line` assigns. A name is output once, so an output above it moves down. */
+export function addOutput(program: Program, name: string, line = 0): string {
   const { text, statements } = program
-  if (isOutput(program, name)) return text
+  if (isOutput(program, name, line)) return text
+  const [above] = outputsOf(program, name)
+  if (above) {
+    const rest = parse(removeOutput(program, name))
+    return insertStatement(rest, rest.text.length, outputLine(name, above))
+  }
   const last = statements.at(-1)
   if (last?.kind !== 'output' || last.using) {
     return insertStatement(program, text.length, `output ${name}`)
@@ -147,55 +188,13 @@ export function removeOutput({ text, statements }: Program, name: string): strin
     const kept = names.map((output) => output.text).filter((output) => output !== name)
     if (kept.length === names.length) return []
     if (kept.length > 0) {
-      return [{ start: names[0].span.start, end: names.at(-1)!.span.end, text: kept.join(', ') }]
+      return [{ start: names[0].span.start, end: names[names.length - 1].span.end, text: kept.join(', ') }]
     }
     const lines = wholeLines(text, span)
     const around = text.slice(lines.start, span.start) + text.slice(span.end, lines.end)
     return [removal(around.trim() === '' ? lines : span)]
   })
   return applyEdits(text, edits)
-}
-
-function mentionsOf(statement: Statement, name: string): Span[] {
-  const names: Name[] = []
-  if (statement.kind === 'output') names.push(...statement.names)
-  if (statement.kind === 'data' || statement.kind === 'assign') names.push(statement.name)
-  const isShadowed = statement.kind === 'fn' && statement.parameters.some((p) => p.text === name)
-  if (statement.kind !== 'setting' && !isShadowed) {
-    const own = statement.kind === 'for' ? { ...statement, body: [] } : statement
-    for (const found of allExpressions([own])) {
-      if (found.kind === 'name') names.push({ text: found.name, span: found.span })
-    }
-  }
-  return names.filter(({ text }) => text === name).map(({ span }) => span)
-}
-
-/** Renames a value wherever it is assigned or used, in switched-off lines too. */
-function renameValue({ text, statements }: Program, from: string, to: string): string {
-  const edits = allStatements(statements).flatMap((statement): TextEdit[] => {
-    if (statement.kind !== 'disabled') {
-      // The span of a bracketed name includes its brackets.
-      const renamed = (span: Span): string => textOf(text, span).replace(from, to)
-      return mentionsOf(statement, from).map((span) => ({ ...span, text: renamed(span) }))
-    }
-    const inner = renameValue(parse(statement.text), from, to)
-    if (inner === statement.text) return []
-    const marked = inner.split('\n').map((line) => DISABLED_MARK + line)
-    return [{ ...statement.span, text: marked.join(lineEndOf(text)) }]
-  })
-  return applyEdits(text, edits)
-}
-
-/**
- * Replaces a data line or an assignment. If that changes a name that only it defines to a free
- * one, the lines that use the name follow.
- */
-export function redefine(program: Program, statement: Statement, written: string): string {
-  const [from, to] = [definedName(statement), definedName(parse(written).statements[0])]
-  const replaced = replaceStatement(program, statement, written)
-  if (from === null || to === null || from === to) return replaced
-  const follows = definitionsOf(program, from).length === 1 && !definitionsOf(program, to).length
-  return follows ? renameValue(parse(replaced), from, to) : replaced
 }
 
 /** The key sets that `keys` lines declare. */
