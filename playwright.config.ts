@@ -17,8 +17,6 @@ export default defineConfig({
   testDir: 'e2e',
   forbidOnly: true,
   workers: 2,
-  // A test that passes only the second time is listed as flaky: look for the race.
-  retries: 1,
   timeout: 90_000,
   expect: { timeout: 20_000 },
   reporter: 'list',

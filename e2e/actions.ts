@@ -1,4 +1,5 @@
 import { readFileSync } from 'node:fs'
+import { writeShareLink } from '../src/formats/share-link.ts'
 import { expect } from './fixtures.ts'
 
 // What a user does in the app, by its forms and menus.
@@ -37,21 +38,39 @@ export async function chooseForStep(page, text, item) {
   await page.getByRole('menuitem', { name: item }).click()
 }
 
-export async function startBlank(page, url = './') {
-  await visit(page, url)
-  await chooseFromMenu(page, 'File', 'New blank program')
+export const linkTo = (program, name = 'shared', url = './') =>
+  url + String(writeShareLink({ name, program }))
+
+/** By a link, which spares the run of the first example. */
+export async function startWith(page, program, name = 'test', url = './') {
+  const question = page.getByRole('dialog', { name: 'Run this program?' })
+  await page.addLocatorHandler(question, () => button(question, 'Not now').click(), { times: 1 })
+  await page.goto(linkTo(program, name, url))
+  await expect(page.getByText('The link is open')).toBeVisible()
+  await page.locator('.notice button').evaluateAll((all) => all.forEach((one) => one.click()))
+}
+
+export const startBlank = (page, url = './') => startWith(page, 'scheme bfv\n', 'program', url)
+
+export async function drop(page, ...files) {
+  const dataTransfer = await page.evaluateHandle(
+    (encoded) => {
+      const transfer = new DataTransfer()
+      for (const [name, text] of encoded) {
+        const bytes = Uint8Array.from(atob(text), (character) => character.charCodeAt(0))
+        transfer.items.add(new File([bytes], name))
+      }
+      return transfer
+    },
+    files.map(({ name, buffer }) => [name, buffer.toString('base64')]),
+  )
+  await page.dispatchEvent('body', 'drop', { dataTransfer })
 }
 
 export async function openFile(page, name, content) {
   const chooser = page.waitForEvent('filechooser')
   await chooseFromMenu(page, 'File', 'Open a program')
   await (await chooser).setFiles({ name, mimeType: 'text/plain', buffer: Buffer.from(content) })
-}
-
-export async function startWith(page, program) {
-  await visit(page)
-  await openFile(page, 'test.he', program)
-  await expect(page.getByText('test.he')).toBeVisible()
 }
 
 export async function addVariable(page, name, values, { keySet = '', plain = false } = {}) {

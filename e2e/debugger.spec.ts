@@ -27,7 +27,9 @@ const slot = (page, index) =>
     .getByRole('cell')
 const selectStep = (page, text) => stepRow(page, text).locator('[data-line]').click()
 
-test('clicking the fix leads from exhausted noise to the right result', async ({ page }) => {
+test('clicking the fix leads from exhausted noise to the right result, and the chart to a step', async ({
+  page,
+}) => {
   await startWith(page, TOO_NOISY)
   const card = stepRow(page, 'x3 =').getByRole('article', { name: 'error: noise-exhausted' })
   await expect(output(page, 'x3').getByText('wrong', { exact: true })).toBeVisible()
@@ -46,31 +48,7 @@ test('clicking the fix leads from exhausted noise to the right result', async ({
   await button(page, 'Undo').click()
   expect(await programText(page)).toBe(TOO_NOISY)
   await expect(card).toBeVisible()
-})
 
-test("SEAL's own message stands beside ours", async ({ page }) => {
-  await startWith(page, `${BFV}secret x = [1, 2]\ny = sub(x, x)\noutput y\n`)
-  await expect(stepRow(page, 'y =')).toContainText('SEAL says: result ciphertext is transparent')
-})
-
-test('the inspector scrolls through 32768 slots, and shows both rows', async ({ page }) => {
-  await startWith(
-    page,
-    'scheme bfv\ndegree 32768\ncoeff [50, 50]\nplain 20 bits\nsecret x = 1..32768\ny = add(x, x)\noutput y\n',
-  )
-  await button(page, 'Run').click()
-  await selectStep(page, 'y =')
-  await expect(slot(page, 0)).toHaveText(['2', '2', '0'])
-  await table(page).locator('..').press('End')
-  await expect(slot(page, 32767)).toHaveText(['65536', '65536', '0'])
-  expect(await table(page).getByRole('row').count()).toBeLessThan(60)
-  await expect(panel(page, 'The two rows').getByRole('row', { name: /^row 1/ })).toContainText(
-    '32770',
-  )
-})
-
-test('the chart leads to a step, whose value can be saved', async ({ page }) => {
-  await startWith(page, TOO_NOISY)
   await expect(title(page)).toContainText('x3 =')
   await expect(details(page).getByText('wrong', { exact: true })).toBeVisible()
   await panel(page, 'Along the program')
@@ -92,6 +70,22 @@ test('the chart leads to a step, whose value can be saved', async ({ page }) => 
   await expect(dialog(page)).toContainText('main')
   const file = await downloaded(page, () => button(dialog(page), 'Download').click())
   expect([...file.buffer.subarray(0, 2)]).toEqual([0x5e, 0xa1])
+})
+
+test('the inspector scrolls through 32768 slots, and shows both rows', async ({ page }) => {
+  await startWith(
+    page,
+    'scheme bfv\ndegree 32768\ncoeff [50, 50]\nplain 20 bits\nsecret x = 1..32768\ny = add(x, x)\noutput y\n',
+  )
+  await button(page, 'Run').click()
+  await selectStep(page, 'y =')
+  await expect(slot(page, 0)).toHaveText(['2', '2', '0'])
+  await table(page).locator('..').press('End')
+  await expect(slot(page, 32767)).toHaveText(['65536', '65536', '0'])
+  expect(await table(page).getByRole('row').count()).toBeLessThan(60)
+  await expect(panel(page, 'The two rows').getByRole('row', { name: /^row 1/ })).toContainText(
+    '32770',
+  )
 })
 
 test('an output under the wrong key gets no tick from its step', async ({ page }) => {

@@ -5,6 +5,7 @@ import {
   choose,
   dialog,
   downloaded,
+  drop,
   expectValues,
   output,
   panel,
@@ -21,38 +22,37 @@ const sample = (name) => ({
 })
 const entry = (page, name) => dialog(page).getByRole('listitem', { name, exact: true })
 
-async function drop(page, ...files) {
-  const dataTransfer = await page.evaluateHandle(
-    (encoded) => {
-      const transfer = new DataTransfer()
-      for (const [name, text] of encoded) {
-        const bytes = Uint8Array.from(atob(text), (character) => character.charCodeAt(0))
-        transfer.items.add(new File([bytes], name))
-      }
-      return transfer
-    },
-    files.map(({ name, buffer }) => [name, buffer.toString('base64')]),
-  )
-  await page.dispatchEvent('body', 'drop', { dataTransfer })
-}
-
 async function paste(page, text) {
   await page.context().grantPermissions(['clipboard-read', 'clipboard-write'])
   await page.evaluate((content) => navigator.clipboard.writeText(content), text)
   await page.keyboard.press('Control+v')
 }
 
-test('dropped parameters, a key and a ciphertext show their values', async ({ page }) => {
+test("another library's files, dropped one at a time, make a workspace of their own", async ({
+  page,
+}) => {
+  page.on('dialog', (question) => void question.accept())
   await visit(page)
-  const before = await programText(page)
-  await drop(page, ...['x.bin', 'secret-key.bin', 'parameters.bin'].map((n) => sample(`own/${n}`)))
-  await expect(entry(page, 'x.bin')).toContainText('A ciphertextSchemeBFVDegree2048')
-  await expect(entry(page, 'secret-key.bin').getByTitle(/can decrypt/)).toBeVisible()
-  await button(dialog(page), 'Load').click()
+  const facts = {
+    'parameters.bin': 'Parameters',
+    'secret-key.bin': 'secret key',
+    'x.bin': 'A ciphertextSchemeBFVDegree2048',
+  }
+  for (const [name, text] of Object.entries(facts)) {
+    await drop(page, sample(`own/${name}`))
+    await expect(entry(page, name)).toContainText(new RegExp(text, 'i'))
+    await button(dialog(page), 'Load').click()
+    await expect(panel(page, 'Files')).toContainText(name)
+  }
   await expectValues(page, 'x', [7, -8, 9, 0], 'not checked')
   await expect(panel(page, 'Files').getByTitle(/can decrypt/)).toHaveCount(1)
-  await button(page, 'Undo').click()
-  expect(await programText(page)).toBe(before)
+  expect(await programText(page)).not.toContain('formula')
+
+  await page.reload()
+  await expect(page.getByText('Not stored with this workspace')).toBeVisible()
+  await drop(page, sample('own/secret-key.bin'))
+  await button(dialog(page), 'Load').click()
+  await expect(page.getByText('Not stored with this workspace')).toBeHidden()
 })
 
 test('a pasted ciphertext says how it differs, and opens once its key joins it', async ({
@@ -62,7 +62,7 @@ test('a pasted ciphertext says how it differs, and opens once its key joins it',
   await paste(page, sample('own/x.bin').buffer.toString('hex'))
   await expect(entry(page, 'pasted text')).toContainText('its degree is 2048')
   await drop(page, sample('own/secret-key.bin'))
-  await expect(dialog(page).getByLabel('Start a new program')).toBeChecked()
+  await expect(dialog(page).getByLabel('Start a new workspace')).toBeChecked()
   await expect(entry(page, 'pasted text')).not.toContainText('other parameters')
   await button(dialog(page), 'Load').click()
   await expectValues(page, 'pasted', [7, -8, 9], 'not checked')

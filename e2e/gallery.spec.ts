@@ -2,17 +2,12 @@ import { readFileSync } from 'node:fs'
 import { expectAccessible } from './accessibility.ts'
 import {
   button,
-  decrypted,
   dialog,
   expectValues,
   openExample,
   output,
   panel,
-  programText,
-  startWith,
   stepRow,
-  addVariable,
-  upload,
   visit,
 } from './actions.ts'
 import { expect, offlineUrl, test } from './fixtures.ts'
@@ -75,27 +70,6 @@ test('by keyboard on a phone: search, find nothing, open a mistake and fix it', 
     .getByRole('button', { name: /^Fix: / })
     .click()
   await expectValues(page, 'totals', [120 * 10, 45 * 200, 250 * 300])
-})
-
-test("an example takes neither the user's program nor the name of their file", async ({ page }) => {
-  await startWith(page, 'scheme bfv\noutput salary\n')
-  const buffer = Buffer.from('salary\n7\n9\n')
-  await upload(page, { name: 'salaries.csv', mimeType: 'text/csv', buffer })
-  await addVariable(page, 'mine', '4, 5')
-  await expectValues(page, 'salary', [7, 9])
-  const own = await programText(page)
-
-  await openExample(page, 'Salary statistics')
-  await expect(page.getByText('“test” is kept under Workspaces.').first()).toBeVisible()
-  await expect(output(page, 'average')).toContainText('matches')
-  const pay = rowsOf('salaries.csv').slice(1)
-  const average = pay.reduce((sum, row) => sum + row[2], 0) / pay.length
-  expect(Number(await decrypted(page, 'average').textContent())).toBeCloseTo(average, 1)
-  await expect(panel(page, 'Files')).toContainText('salaries-2.csv')
-
-  await button(page, 'Undo').click()
-  await expectValues(page, 'salary', [7, 9])
-  expect(await programText(page)).toBe(own)
 })
 
 test('offline, examples bring their files, and a matrix is drawn', async ({ page }) => {

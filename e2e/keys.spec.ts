@@ -10,7 +10,7 @@ import {
   enter,
   expectValues,
   output,
-  panel,
+  programText,
   save,
   startBlank,
   startWith,
@@ -32,20 +32,25 @@ const SECRET_KEY = 'Download or copy the secret key'
 
 const fingerprint = (page) => page.getByRole('listitem', { name: 'secret key' }).locator('code')
 
-test('keys and a ciphertext are decrypted in a new browser profile', async ({
+test('keys that are made first decrypt a later ciphertext in a new browser profile', async ({
   page,
   newProfile,
 }) => {
   await startBlank(page)
-  await addVariable(page, 'x', '7, -8, 9')
-  await addStep(page, 'y', 'square')
-  await expectValues(page, 'y', [49, 64, 81])
+  await choose(page, 'Degree', '4096')
+  await chooseFromMenu(page, 'Actions for key set main', 'Generate all keys')
+  for (const name of ['relinearization keys', 'Galois keys']) {
+    await expect(page.getByRole('listitem', { name })).toHaveText(/^(?!.*generate).*[kM]B/)
+  }
   const files = [
-    await save(page, 'Download y'),
     await save(page, SECRET_KEY, 'Base64', 'zlib'),
     await save(page, 'Download or copy the public key', 'Binary', 'None'),
     await save(page, 'Download or copy the parameters'),
   ]
+  await addVariable(page, 'x', '7, -8, 9')
+  await addStep(page, 'y', 'square')
+  await expectValues(page, 'y', [49, 64, 81])
+  files.unshift(await save(page, 'Download y', 'zstd'))
   expect(files.map(({ name }) => name)).toEqual([
     'y.bin',
     'secret-key.b64',
@@ -91,6 +96,7 @@ test('keys last through runs and changes of parameters, until regenerated', asyn
   const firstPrint = await fingerprint(page).textContent()
 
   await choose(page, 'Degree', '8192')
+  await choose(page, 'Security', '192')
   await expect(fingerprint(page)).not.toHaveText(firstPrint)
   await expect(page.getByText('The parameters changed')).toBeVisible()
   await page.getByText(/^Keys kept from earlier/).click()
@@ -99,8 +105,10 @@ test('keys last through runs and changes of parameters, until regenerated', asyn
   const kept = await downloaded(page, () => button(dialog(page), 'Download').click())
   expect(kept.buffer.equals(first.buffer)).toBe(true)
 
-  await choose(page, 'Degree', '4096')
+  await page.getByRole('button', { name: /^Keys of main for BFV, degree 4096.*1032193/ }).click()
+  await page.getByRole('menuitem', { name: 'Go back to these parameters' }).click()
   await expect(fingerprint(page)).toHaveText(firstPrint)
+  await expect(page.getByRole('combobox', { name: 'Security' })).toHaveValue('128')
   await chooseFromMenu(page, 'Actions for key set main', 'Regenerate')
   await button(dialog(page), 'Regenerate').click()
   await expect(fingerprint(page)).not.toHaveText(firstPrint)
@@ -133,19 +141,19 @@ test('two key sets do not mix, and a renamed one keeps its keys', async ({ page 
   await expect(fingerprint(page)).toHaveText(print)
 })
 
-test('Galois keys for chosen steps download at degree 16384', async ({ page }) => {
-  await startBlank(page)
-  await choose(page, 'Degree', '16384')
-  await enter(page, 'Primes', 'default')
+test('a download pins automatic parameters, and Galois keys hold the chosen steps', async ({
+  page,
+}) => {
+  await startWith(page, 'scheme bfv\nsecret x = [3, 4]\ny = x * x\noutput y\n')
   await enter(page, 'Galois steps', '1, -2')
-  await expect(panel(page, 'Parameters')).toContainText('438 of 438 bits')
+  await expect(page.getByRole('listitem', { name: 'Galois keys' })).toContainText(/[kM]B/)
   const { buffer } = await save(page, 'Download or copy the Galois keys', 'None')
-  // For each step, 8 pairs of polynomials of 9 × 16384 eight-byte numbers.
-  expect(buffer.length / (2 * 8 * 2 * 9 * 16384 * 8)).toBeCloseTo(1, 1)
-})
+  const [, degree, sizes] = /degree (\d+)\ncoeff \[(.*)\]\nplain/.exec(await programText(page))
+  const primes = sizes.split(',').length
+  // For each step, a pair of polynomials for every prime but one, of eight-byte numbers.
+  const step = (primes - 1) * 2 * primes * degree * 8
+  expect(Math.floor(buffer.length / step)).toBe(2)
 
-test('a file that is not from SEAL is refused, with the cause', async ({ page }) => {
-  await startBlank(page)
   await button(page, 'Upload or paste the secret key').click()
   await dialog(page)
     .locator('input[type=file]')

@@ -2,6 +2,7 @@ import { readdirSync, readFileSync } from 'node:fs'
 import { expectAccessible } from './accessibility.ts'
 import { button, chooseFromMenu, expectValues, startWith } from './actions.ts'
 import { expect, offlineUrl, test } from './fixtures.ts'
+import { expectWorkspaces, switchTo } from './storage.ts'
 
 const contents = (page) => page.getByRole('navigation', { name: 'Contents' })
 const article = (page) => page.getByRole('article')
@@ -71,6 +72,7 @@ test("a diagnostic's page opens in place, and the manual keeps the user's progra
   await link(contents(page), 'The language').click()
   await button(page, 'Open in the sandbox').first().click()
   await expectValues(page, 'total', [120 * 3 + 80 * 5 + 45 * 2])
-  await button(page, 'Undo').click()
+  await expectWorkspaces(page, ['language', 'test'])
+  await switchTo(page, 'test')
   await expect(page.getByText('1..9999999').first()).toBeVisible()
 })

@@ -18,25 +18,17 @@ function refusalOf(url) {
   })
 }
 
-test('the site gives its first result from a sub-path, with one wasm file', async ({ page }) => {
+test('from a sub-path, on a host that does not know its type, one wasm file gives the first result', async ({
+  page,
+}) => {
   const wasm = []
-  page.context().on('request', (request) => {
-    if (request.url().endsWith('.wasm')) wasm.push(request.url())
+  await page.context().route('**/*.wasm', async (route) => {
+    wasm.push(route.request().url())
+    await route.fulfill({ response: await route.fetch(), contentType: 'application/octet-stream' })
   })
   await page.goto('./')
   await firstResult(page)
   expect(wasm).toEqual([expect.stringContaining('/some/sub-path/assets/seal_throws')])
-})
-
-test('the site works on a host that does not know the type of wasm', async ({ page }) => {
-  let served = 0
-  await page.context().route('**/*.wasm', async (route) => {
-    await route.fulfill({ response: await route.fetch(), contentType: 'application/octet-stream' })
-    served++
-  })
-  await page.goto('./')
-  await firstResult(page)
-  expect(served).toBe(1)
 })
 
 test('the offline file works alone in a folder, with no network', async ({ browser }, info) => {

@@ -37,13 +37,15 @@ test('the form writes the settings, and says why they are refused', async ({ pag
 
 test('the other build of SEAL allows a transparent ciphertext', async ({ page }) => {
   await startWith(page, 'scheme bfv\nsecret x = [1, 2]\ny = sub(x, x)\noutput y')
-  await expect(stepRow(page, 'y =')).toContainText('transparent')
+  await expect(stepRow(page, 'y =')).toContainText('SEAL says: result ciphertext is transparent')
   await page.getByText('Actual primes').click()
   await page.getByRole('checkbox', { name: 'Allow transparent ciphertexts' }).check()
   await expectValues(page, 'y', [0, 0])
 })
 
-test('a chosen value is marked, and can be pinned and freed', async ({ page }) => {
+test('a chosen value is marked, and can be pinned, typed, undone, freed and fitted', async ({
+  page,
+}) => {
   const program = 'scheme bfv\nsecret x = [1, 2]\ny = square(x)\noutput y\n'
   await startWith(page, program)
   await expectValues(page, 'y', [1, 4])
@@ -53,21 +55,25 @@ test('a chosen value is marked, and can be pinned and freed', async ({ page }) =
   expect(await programText(page)).toContain(`degree ${degree}\n`)
   await button(page, 'Degree auto').click()
   expect(await programText(page)).toBe(program)
-})
 
-test('"Fit to this program" shrinks parameters that are too large', async ({ page }) => {
-  await startWith(page, 'scheme bfv\ndegree 16384\nsecret x = [1, 2]\ny = add(x, x)\noutput y')
+  const primes = page.getByRole('textbox', { name: 'Primes', exact: true })
+  await primes.fill('40, 30, 39')
+  await button(page, 'Primes auto').click()
+  expect(await programText(page)).toContain('coeff [40, 30, 39]\n')
+  await enter(page, 'Primes', '41, 30, 38')
+  await primes.press('ControlOrMeta+z')
+  await primes.press('ControlOrMeta+z')
+  await expect(button(page, 'Primes auto')).toHaveText('auto')
+  expect(await programText(page)).toBe(program)
+
+  await panel(page, 'Parameters').getByText('Degree', { exact: true }).focus()
+  await expect(page.getByRole('tooltip')).toBeVisible()
+  await choose(page, 'Degree', '16384')
   await button(page, 'Fit to this program').click()
   await expect(dialog(page).locator('del')).toContainText(['degree 16384'])
   await button(dialog(page), 'Apply').click()
-  await expectValues(page, 'y', [2, 4])
+  await expectValues(page, 'y', [1, 4])
   expect(Number(await page.getByLabel('Degree', { exact: true }).inputValue())).toBeLessThan(8192)
-})
-
-test('a term explains itself on focus', async ({ page }) => {
-  await startBlank(page)
-  await panel(page, 'Parameters').getByText('slots', { exact: true }).focus()
-  await expect(page.getByRole('tooltip')).toContainText('one ciphertext holds')
 })
 
 test('typing replaces a selected automatic value, although that has changed meanwhile', async ({

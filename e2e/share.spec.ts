@@ -1,9 +1,15 @@
-import { writeShareLink } from '../src/formats/share-link.ts'
-import { button, dialog, expectValues, panel, programText, startWith, visit } from './actions.ts'
+import {
+  button,
+  dialog,
+  expectValues,
+  linkTo,
+  panel,
+  programText,
+  startWith,
+  visit,
+} from './actions.ts'
 import { expect, test } from './fixtures.ts'
 import { expectWorkspaces, fingerprint, saved, squares, switchTo } from './storage.ts'
-
-const linkTo = (program) => `./${String(writeShareLink({ name: 'shared', program }))}`
 
 test('a link opens elsewhere, with made-up data unless the user includes theirs', async ({
   page,

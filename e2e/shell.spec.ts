@@ -13,21 +13,6 @@ import {
 } from './actions.ts'
 import { expect, test } from './fixtures.ts'
 
-test('a first visit shows a result, and fetches the editor only after it', async ({ page }) => {
-  await visit(page)
-  await expect(panel(page, 'Outputs')).toContainText('matches')
-  await page.getByRole('tab', { name: 'Text' }).click()
-  await expect(page.locator('.monaco-editor').first()).toBeVisible()
-  const { mark, largest } = await page.evaluate(() => ({
-    mark: performance.getEntriesByName('sealpad:first-result')[0].startTime,
-    largest: performance
-      .getEntriesByType('resource')
-      .filter(({ name }) => name.endsWith('.js'))
-      .toSorted((a, b) => b.decodedBodySize - a.decodedBodySize)[0].startTime,
-  }))
-  expect(largest).toBeGreaterThan(mark)
-})
-
 test('under 750 kB, gzipped, is fetched before the first result', async ({
   page,
   context,

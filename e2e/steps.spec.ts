@@ -57,14 +57,14 @@ for (const [where, url] of [
   })
 }
 
-test('the menu offers only what fits, and a form edits a step', async ({ page }) => {
+test('the menu offers only what fits, and forms edit, add and disable steps', async ({ page }) => {
   await startBlank(page)
   await addVariable(page, 'x', '1 2 3')
   await addVariable(page, 'w', '4\n5\n6', { plain: true })
 
   await button(page, 'Add a step').click()
-  await dialog(page).getByRole('combobox').fill('rescale')
-  await expect(page.getByRole('option', { name: /^rescaleToNext.*CKKS only/ })).toBeDisabled()
+  await dialog(page).getByRole('combobox').fill('decode')
+  await expect(page.getByRole('option', { name: /^decode.*needs a plaintext/ })).toBeDisabled()
   await page.keyboard.press('Escape')
 
   await addStep(page, 'y', 'multiplyPlain')
@@ -79,9 +79,23 @@ test('the menu offers only what fits, and a form edits a step', async ({ page })
   await button(dialog(page), 'Save').click()
   await expectValues(page, 'z', [-9, -8, 2])
   await expect(output(page, 'y')).toHaveCount(0)
+
+  await chooseForStep(page, 'output z', 'Add a step below')
+  await page.getByRole('option', { name: /^negate/ }).click()
+  await dialog(page).getByLabel('Name').fill('z')
+  await button(dialog(page), 'Add').click()
+  await expectValues(page, 'z', [9, 8, -2])
+
+  await addStep(page, 'average', 'mean')
+  await expect(output(page, 'average')).toContainText('matches')
+  expect(Number(await decrypted(page, 'average').textContent())).toBeCloseTo(5, 3)
+  await chooseForStep(page, 'average =', 'Disable')
+  await expect(output(page, 'average')).toHaveCount(0)
+  await expect(output(page, 'z')).toContainText('matches')
+  await expect(page.getByRole('contentinfo')).not.toContainText('error')
 })
 
-test('steps move by mouse and by keyboard, with their comments', async ({ page }) => {
+test('steps are moved, disabled, deleted, brought back, and run one by one', async ({ page }) => {
   await startWith(page, CHAIN)
   await expectValues(page, 'x', [12, 14, 16])
 
@@ -99,10 +113,7 @@ test('steps move by mouse and by keyboard, with their comments', async ({ page }
   await expect(doubling).toBeFocused()
   await expectValues(page, 'x', [12, 14, 16])
   expect(await programText(page)).toBe(CHAIN)
-})
 
-test('a step is disabled, deleted and brought back by undo', async ({ page }) => {
-  await startWith(page, CHAIN)
   await chooseForStep(page, 'addPlain', 'Disable')
   await expectValues(page, 'x', [2, 4, 6])
   await chooseForStep(page, 'add(x, x)', 'Delete')
@@ -115,11 +126,7 @@ test('a step is disabled, deleted and brought back by undo', async ({ page }) =>
   await button(page, 'Undo').click()
   await expectValues(page, 'x', [12, 14, 16])
   expect(await programText(page)).toBe(CHAIN)
-})
 
-test('a program runs step by step, or up to a line', async ({ page }) => {
-  await startWith(page, CHAIN)
-  await expectValues(page, 'x', [12, 14, 16])
   const notRun = stepRows(page).getByText('Not run')
 
   await button(page, 'Run one step').click()
@@ -169,6 +176,37 @@ test('forms work beside a broken line, and mend it', async ({ page }) => {
   await button(dialog(page), 'Save').click()
   await expectValues(page, 'y', [-1, -2])
   await expectValues(page, 'z', [1, 4])
+})
+
+test('a new name changes no result, and a double click opens a form once', async ({ page }) => {
+  await page.setViewportSize({ width: 375, height: 667 })
+  const long = 'a_result_with_a_name_that_is_too_long_for_a_phone'
+  await startWith(
+    page,
+    `scheme bfv\npublic w = 3\nfn f(x) = x * w\nsecret a = [1, 2]\n${long} = f(a)\noutput ${long}`,
+  )
+  for (const [line, name] of [
+    ['public w', 'x'],
+    ['fn f', 'triple'],
+  ]) {
+    await chooseForStep(page, line, 'Edit')
+    await dialog(page).getByLabel('Name').fill(name)
+    await button(dialog(page), 'Save').click()
+  }
+  await expect(stepRow(page, `${long} =`)).toContainText('triple(a)')
+  await expectValues(page, long, [3, 6])
+  const boxes = await output(page, long)
+    .locator('.output-title > *')
+    .evaluateAll((parts) =>
+      parts.map((part) => [part.offsetLeft, part.offsetLeft + part.offsetWidth, part.offsetHeight]),
+    )
+  expect(boxes.filter(([, right, height]) => right > 375 || height > 40)).toEqual([])
+  expect(boxes[0][1]).toBeLessThanOrEqual(boxes.at(-3)[0])
+
+  await button(page, 'Add a variable').dblclick({ delay: 60 })
+  await expect(dialog(page).getByLabel('Values')).toBeFocused()
+  await page.mouse.click(5, 660)
+  await expect(dialog(page)).toBeHidden()
 })
 
 test('a loop is built by forms', async ({ page }) => {

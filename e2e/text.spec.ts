@@ -83,7 +83,9 @@ test('lines carry their trace, and lose the tick when edited', async ({ page }) 
   await expect(line(page, 'output b')).not.toContainText('✓')
 })
 
-test('a fix is offered as a quick fix', async ({ page }) => {
+test('a fix is offered as a quick fix, and the cursor and the step list share a selection', async ({
+  page,
+}) => {
   await startTyping(page, PROGRAM.replace('output b', 'c = sqare(b)\noutput c'))
   await expect(page.locator('.squiggly-error')).toBeVisible()
   await goToEndOf(page, 'sqare')
@@ -91,10 +93,8 @@ test('a fix is offered as a quick fix', async ({ page }) => {
   await expect(page.locator('.action-widget', { hasText: 'square' })).toBeVisible()
   await page.keyboard.press('Enter')
   await expectValues(page, 'c', [4, 16, 36])
-})
 
-test('the cursor and the step list share a selection', async ({ page }) => {
-  await startTyping(page)
+  await goToEndOf(page, 'b = add')
   const title = page
     .getByRole('complementary', { name: 'Details' })
     .getByRole('heading', { level: 2 })

@@ -8,7 +8,9 @@ import {
   chooseFromMenu,
   dialog,
   downloaded,
+  drop,
   expectValues,
+  openExample,
   openFile,
   panel,
   programText,
@@ -42,10 +44,10 @@ async function startSaved(page) {
 }
 
 async function importZip(page, buffer) {
-  await chooseFromMenu(page, 'File', 'Workspaces')
-  const chooser = page.waitForEvent('filechooser')
-  await button(dialog(page), 'Import…').click()
-  await (await chooser).setFiles(asFile('w.zip', Buffer.from(buffer)))
+  await chooseFromMenu(page, 'File', 'Upload')
+  await dialog(page)
+    .locator('input[type=file]')
+    .setInputFiles(asFile('w.zip', Buffer.from(buffer)))
 }
 
 function zipOf(program, files) {
@@ -91,6 +93,8 @@ test('workspaces are kept apart, renamed, duplicated, deleted and brought back',
   await expectWorkspaces(page, ['program', 'test'])
 
   await button(page, 'Rename test').click()
+  await page.keyboard.press('Escape')
+  await button(page, 'Rename test').click()
   await dialog(page).getByLabel('Name', { exact: true }).fill('<b>squares')
   await page.keyboard.press('Enter')
   await chooseFromMenu(page, 'Actions for <b>squares', 'Duplicate')
@@ -120,6 +124,39 @@ test('workspaces are kept apart, renamed, duplicated, deleted and brought back',
   await openFile(page, 'other.he', squares('5'))
   await expectValues(page, 'y', [25])
   await expect(fingerprint(page)).not.toHaveText(print)
+})
+
+test('a dropped program and its corrected table outlive a rename, a reload and an example', async ({
+  page,
+}) => {
+  const table = (name, text) => asFile(name, Buffer.from(`salary\n${text}\n`))
+  const program = 'scheme bfv\nsecret x = csv("salaries.csv", "salary")\noutput x\n'
+  await visit(page)
+  await drop(page, asFile('thesis.he', Buffer.from(program)), table('salaries.csv', '7\n9'))
+  await button(dialog(page), 'Load').click()
+  await expectValues(page, 'x', [7, 9])
+  await drop(page, table('salaries.csv', '7\n8'), table('spare.csv', '1\n2'))
+  await expect(dialog(page).getByLabel('Replace the earlier salaries.csv')).toBeChecked()
+  await button(dialog(page), 'Load').click()
+  await expectValues(page, 'x', [7, 8])
+  await chooseFromMenu(page, 'Actions for salary', 'Delete')
+
+  await expectWorkspaces(page, ['thesis'])
+  await button(page, 'Rename thesis').click()
+  await page.keyboard.type('chapter 3\n')
+  await expect(workspaceRow(page, 'chapter 3')).toBeVisible()
+  await page.reload()
+  await openExample(page, 'Salary statistics')
+  await expect(panel(page, 'Files')).toHaveText(/^Filessalaries\.csv[\d.]+ kB$/)
+  await expectWorkspaces(page, ['chapter 3', 'salary-statistics'])
+  await switchTo(page, 'chapter 3')
+  await expectValues(page, 'x', [7, 8])
+
+  await chooseFromMenu(page, 'File', 'Workspaces')
+  await button(dialog(page), 'Export…').click()
+  await expect(dialog(page).getByRole('listitem')).toHaveText(['the program', /^salaries\.csv/])
+  const { buffer } = await downloaded(page, () => button(dialog(page), 'Export').click())
+  expect(Object.keys(unzipSync(buffer))).toEqual(['workspace.json', 'program.he', 'salaries.csv'])
 })
 
 test('two tabs follow each other, and keep both versions when both change', async ({
@@ -312,8 +349,8 @@ test('an uploaded bundle with a secret key is stored when asked, and until it is
   await expect(dialog(page).getByRole('list', { name: 'Stored secret keys' })).toContainText(
     'context.bin',
   )
-  await button(dialog(page), 'Forget all').click()
-  await button(page.getByRole('dialog', { name: 'Forget all secret keys?' }), 'Forget').click()
+  await button(dialog(page), 'Forget').click()
+  await button(page.getByRole('dialog', { name: /^Forget/ }), 'Forget').click()
   await expect(dialog(page)).toContainText('No secret key is stored.')
   // The other tab still has the key, and must not put it back.
   await addVariable(other, 'later', '1')

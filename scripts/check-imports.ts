@@ -1,9 +1,13 @@
 // Checks the import rule on src/ and app/ of the current folder.
 import { globSync, readFileSync } from 'node:fs'
-import { importViolations } from './import-rule.ts'
+import { importCircles, importViolations } from './import-rule.ts'
 
 const files = globSync('{src,app}/**/*.{ts,tsx}').map((file) => file.replaceAll('\\', '/'))
-const violations = files.flatMap((file) => importViolations(file, readFileSync(file, 'utf8')))
+const sources = new Map(files.map((file) => [file, readFileSync(file, 'utf8')]))
+const violations = [
+  ...[...sources].flatMap(([file, source]) => importViolations(file, source)),
+  ...importCircles(new Map([...sources].filter(([file]) => !file.startsWith('src/emit/')))),
+]
 
 for (const violation of violations) console.error(violation)
 console.log(`Import rule: ${violations.length} violations in ${files.length} files`)

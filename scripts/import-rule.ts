@@ -87,3 +87,25 @@ export function importViolations(file: string, source: string): string[] {
     return objection ? [`${file} imports ${specifier}, but ${objection}`] : []
   })
 }
+
+/** Each circle of imports among these files once. Types and `import()` count like any other. */
+export function importCircles(sources: ReadonlyMap<string, string>): string[] {
+  const circles: string[] = []
+  const visited = new Set<string>()
+  function visit(file: string, trail: string[]): void {
+    if (trail.includes(file)) {
+      circles.push(
+        `a circle of imports: ${[...trail.slice(trail.indexOf(file)), file].join(' → ')}`,
+      )
+    }
+    const source = sources.get(file)
+    if (visited.has(file) || source === undefined) return
+    visited.add(file)
+    for (const specifier of new Set(specifiers(file, source))) {
+      if (specifier.startsWith('.'))
+        visit(posix.join(posix.dirname(file), specifier), [...trail, file])
+    }
+  }
+  for (const file of sources.keys()) visit(file, [])
+  return circles
+}

@@ -1,5 +1,5 @@
 import { useEffect, type ReactNode } from 'react'
-import { goTo, useRoute } from '../shell/pages.ts'
+import { goTo, useRoute } from '../shell/address.ts'
 import { Button } from '../ui/Button.tsx'
 import { Tabs } from '../ui/Tabs.tsx'
 import './benchmarks.css'

@@ -1,6 +1,6 @@
 import { Command as List } from 'cmdk'
 import { useEffect, useState, type ReactNode } from 'react'
-import { goTo, isOnPage } from '../shell/pages.ts'
+import { goTo, isOnPage } from '../shell/address.ts'
 import { closeDialog } from '../state/dialogs.ts'
 import { useResults } from '../state/results.ts'
 import { Dialog } from '../ui/Dialog.tsx'

@@ -1,5 +1,5 @@
 import { FlaskConical } from 'lucide-react'
-import { goTo, LABS } from '../shell/pages.ts'
+import { goTo, LABS } from '../shell/address.ts'
 import { useView } from '../state/view.ts'
 import { currentProgram } from '../steps/actions.ts'
 import { ROW_COMMANDS } from '../steps/row-commands.ts'

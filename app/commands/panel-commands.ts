@@ -7,7 +7,6 @@ import {
   FileDown,
   FolderDown,
   KeyRound,
-  Layers,
   PanelTop,
   Plus,
   Scaling,
@@ -17,12 +16,12 @@ import {
   Wrench,
 } from 'lucide-react'
 import type { Fix } from '../../src/model/diagnostic.ts'
-import { MAIN_KEY_SET, type KeySet } from '../../src/model/keys.ts'
+import { KEY_KINDS, MAIN_KEY_SET, type KeySet } from '../../src/model/keys.ts'
 import type { Analysis } from '../../src/session/protocol.ts'
 import { copyCode, downloadCode, downloadProject, withCode } from '../code/deployment.ts'
 import { applyFix } from '../diagnostics/apply.ts'
 import { downloadResults } from '../files/results-file.ts'
-import { generate, makeableKinds, useShownKeySet } from '../keys/actions.ts'
+import { askForKeys, useShownKeySet } from '../keys/actions.ts'
 import { canBeFitted } from '../parameters/settings.ts'
 import { openDialog, type DialogRequest } from '../state/dialogs.ts'
 import { diagnosticsOf, hasManagedSteps, keyParametersOf, useResults } from '../state/results.ts'
@@ -30,7 +29,7 @@ import { switchTheme } from '../state/theme.ts'
 import { showFirstProblem, useView, type View } from '../state/view.ts'
 import { currentSource } from '../state/workspace.ts'
 import { addStep, addVariable, currentProgram } from '../steps/actions.ts'
-import { chooseZip, openBlank } from '../workspaces/opening.ts'
+import { chooseZip } from '../workspaces/opening.ts'
 import type { Command } from './command.ts'
 
 const analysis = (): Analysis | null => useResults.getState().analyzed?.analysis ?? null
@@ -104,8 +103,7 @@ export const PANEL_COMMANDS: Record<string, Command[]> = {
       title: 'Generate all keys',
       icon: KeyRound,
       enabled: () => Boolean(shownKeySet() && keyParametersOf(analysis())),
-      run: () =>
-        generate(shownKeySet()!.name, makeableKinds(shownKeySet()!, keyParametersOf(analysis())!)),
+      run: () => askForKeys(shownKeySet()?.name ?? MAIN_KEY_SET, KEY_KINDS),
     },
     { title: 'New key set…', icon: Plus, run: opening({ kind: 'nameKeySet', renaming: null }) },
   ],
@@ -122,7 +120,6 @@ export const PANEL_COMMANDS: Record<string, Command[]> = {
     })),
   ],
   Workspace: [
-    { title: 'New workspace', icon: Layers, run: openBlank },
     { title: 'Import a workspace…', icon: Upload, run: chooseZip },
     {
       title: 'Export the workspace…',

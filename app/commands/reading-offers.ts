@@ -2,8 +2,7 @@ import { BookOpen, FileCode } from 'lucide-react'
 import { EXAMPLES } from '../gallery/catalog.ts'
 import { openExample } from '../gallery/opening.ts'
 import { addressOf } from '../manual/links.ts'
-import { CONTENTS, SECTIONS } from '../manual/pages.ts'
-import { search } from '../manual/search.ts'
+import { CONTENTS, searchManual } from '../manual/pages.ts'
 import type { Offer } from './offers.ts'
 
 // What the palette has besides commands. It is large, so it loads once the palette is open.
@@ -32,7 +31,7 @@ export function manualOffers(query: string): Offer[] {
       entries.map(({ title, page }) => offer(title, '', addressOf(page))),
     )
   }
-  const sections = search(SECTIONS, query).map(({ section }) => section)
+  const sections = searchManual(query).map(({ section }) => section)
   return sections
     .filter((section) => sections.find(({ page }) => page === section.page) === section)
     .slice(0, MOST_HITS)

@@ -59,7 +59,8 @@ function describe(variable: Variable, report: Analysis | RunResult): string[] {
   if (range) facts.push(`in ${formatScalar(range.low, 4)}..${formatScalar(range.high, 4)}`)
   if (keySet && report.keySets.length > 1) facts.push(`of key set \`${keySet}\``)
   const rounds = report.variables.filter((other) => other.line === line && other.name === name)
-  const round = rounds.length > 1 ? `, round ${rounds.indexOf(variable) + 1} of ${rounds.length}` : ''
+  const round =
+    rounds.length > 1 ? `, round ${rounds.indexOf(variable) + 1} of ${rounds.length}` : ''
   const summary = `${facts.join(' ')}, from line ${line}${round}.`
   const trace = steps.length > 0 ? traceOf(report, steps[0]) : null
   const values = trace?.preview ?? variable.preview

@@ -6,7 +6,11 @@ import { formatBytes } from '../../src/model/figures.ts'
 import type { Compression, ObjectKind } from '../../src/model/files.ts'
 import { MAIN_KEY_SET, type KeySet } from '../../src/model/keys.ts'
 import { isOp } from '../../src/model/operations.ts'
-import { describeParameters, parametersKey, type KeyParameters } from '../../src/model/parameters.ts'
+import {
+  describeParameters,
+  parametersKey,
+  type KeyParameters,
+} from '../../src/model/parameters.ts'
 import { isEncryption } from '../../src/model/plan.ts'
 import type { Failure, SaveOptions, SaveTarget, Source } from '../../src/session/protocol.ts'
 import { PaillierSaving } from '../paillier/PaillierSaving.tsx'

@@ -88,7 +88,10 @@ export function UploadDialog(props: UploadDialogProps): ReactNode {
   useEffect(() => void (dropped && add(dropped, preset)), [add, dropped, preset])
 
   const clashes = clashesOf(uploads, identities, current.files, replacing)
-  const ready = withoutFiles(current, clashes.flatMap(({ name, replaces }) => (replaces ? name : [])))
+  const ready = withoutFiles(
+    current,
+    clashes.flatMap(({ name, replaces }) => (replaces ? name : [])),
+  )
   const sealFiles = identities?.filter((identity) => 'kinds' in identity) ?? []
   const bringsValue = sealFiles.some(({ kinds }) => kinds.some(([kind]) => isValue(kind)))
   const isForeign = bringsValue && own === 'other'
@@ -111,7 +114,11 @@ export function UploadDialog(props: UploadDialogProps): ReactNode {
     const source = loads.reduce((so, load) => withLoad(so, load, keySet, shown), base)
     const fits = own !== 'other' && sealFiles.some(({ mismatch }) => mismatch.here === null)
     closeDialog()
-    if (alone) void openWorkspace({ name: sealFiles.length > 0 ? 'opened-files' : loads[0].variable, ...source })
+    if (alone)
+      void openWorkspace({
+        name: sealFiles.length > 0 ? 'opened-files' : loads[0].variable,
+        ...source,
+      })
     else if (!parameters || !fits) editSource(source)
     else editSource({ ...source, program: pinParameters(source.program, parameters) })
   }

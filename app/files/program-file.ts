@@ -70,7 +70,8 @@ export async function receiveFiles(files: File[]): Promise<void> {
   if (files.length === 1 && /\.zip$/i.test(files[0].name)) return importZip(files[0])
   const arePrograms = await Promise.all(files.map(isProgram))
   const program = files.find((_, index) => arePrograms[index])
-  if (!program && request?.kind === 'upload') return openDialog({ ...request, files, preset: undefined })
+  if (!program && request?.kind === 'upload')
+    return openDialog({ ...request, files, preset: undefined })
   if (program && !(await openProgramFile(program))) return
   const others = files.filter((file) => file !== program)
   if (others.length > 0) openDialog({ kind: 'upload', files: others })

@@ -5,11 +5,11 @@ import { closeDialog } from '../state/dialogs.ts'
 import { Button } from '../ui/Button.tsx'
 import { Dialog } from '../ui/Dialog.tsx'
 import { Choice, VERBATIM } from '../ui/Field.tsx'
-import { EXAMPLES, type Example } from './catalog.ts'
+import type { Example } from './catalog.ts'
 import { GROUPS, type Group } from './contents.ts'
 import { openExample } from './opening.ts'
 import { Preview } from './Preview.tsx'
-import { search } from './search.ts'
+import { searchExamples } from './search.ts'
 import './gallery.css'
 
 type Scope = Group | 'All'
@@ -25,7 +25,7 @@ export function GalleryDialog(): ReactNode {
   const [marked, setMarked] = useState('')
   const input = useRef<HTMLInputElement>(null)
   const list = useRef<HTMLDivElement>(null)
-  const found = search(EXAMPLES, query).filter(({ group }) => scope === 'All' || group === scope)
+  const found = searchExamples(query).filter(({ group }) => scope === 'All' || group === scope)
   const current = found.find(({ path }) => path === marked) ?? found.at(0)
   const groups = [...new Set(found.map(({ group }) => group))]
   const find = (text: string, within: Scope): void => {
@@ -87,7 +87,9 @@ export function GalleryDialog(): ReactNode {
         )}
       </div>
       <p className="row small muted gallery-foot">
-        <span className="grow">A program that you have changed is kept under Workspaces.</span>
+        <span className="grow">
+          An example opens by itself. Your own work stays under Workspaces.
+        </span>
         <output>{plural(found.length, 'example')}</output>
       </p>
     </Dialog>
@@ -97,7 +99,7 @@ export function GalleryDialog(): ReactNode {
 function Entry({ example }: { example: Example }): ReactNode {
   const open = (): void => {
     closeDialog()
-    openExample(example)
+    void openExample(example)
   }
   return (
     <Command.Item value={example.path} onSelect={open}>

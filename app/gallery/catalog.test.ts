@@ -1,8 +1,8 @@
 import { expect, test } from 'vitest'
 import { EXAMPLES } from './catalog.ts'
-import { search } from './search.ts'
+import { searchExamples } from './search.ts'
 
-const found = (query) => search(EXAMPLES, query).map(({ path }) => path)
+const found = (query) => searchExamples(query).map(({ path }) => path)
 
 test('the gallery holds every example once', () => {
   const files = Object.keys(import.meta.glob(['../../examples/**/*.he', '!**/sources/**']))
@@ -28,7 +28,7 @@ test('a search takes the starts of words, in any order and case', () => {
 
 test('a search finds groups, schemes and calls', () => {
   expect(found('mistakes ckks')).toEqual(['mistakes/scales'])
-  expect(found('paillier')).toEqual(['payroll', 'vote-tally'])
+  expect(found('paillier').sort()).toEqual(['payroll', 'vote-tally'])
   expect(found('rotateRows')).toEqual(['rotations'])
 })
 

@@ -1,11 +1,6 @@
 import { allStatements, type Program, type Statement } from '../../src/language/syntax.ts'
 import { unnamedStepNamer } from '../../src/model/step-names.ts'
-import type {
-  Analysis,
-  OutputResult,
-  RunResult,
-  Variable,
-} from '../../src/session/protocol.ts'
+import type { Analysis, OutputResult, RunResult, Variable } from '../../src/session/protocol.ts'
 import { traceOf } from './figures.ts'
 
 /** One thing on a line that can be inspected. */

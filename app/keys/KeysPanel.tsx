@@ -41,7 +41,13 @@ import { Section } from '../ui/Section.tsx'
 import { Select } from '../ui/Select.tsx'
 import { Explained, Term } from '../ui/Term.tsx'
 import { belongsTo } from '../worker/runner.ts'
-import { askForKeys, dropSecretKey, makeableKinds, offerKeyAsFile, useShownKeySet } from './actions.ts'
+import {
+  askForKeys,
+  dropSecretKey,
+  makeableKinds,
+  offerKeyAsFile,
+  useShownKeySet,
+} from './actions.ts'
 import { KeptKeys, SHORT_LABELS } from './KeptKeys.tsx'
 import { keySetNames } from './key-sets.ts'
 import './keys.css'
@@ -96,7 +102,9 @@ export function KeysPanel(): ReactNode {
         <p className="note small">Without its secret key, this set cannot decrypt.</p>
       )}
       {analysis?.steps.length === 0 && held.length === 0 && (
-        <p className="small muted">Generate the keys now, or let each step make those that it needs.</p>
+        <p className="small muted">
+          Generate the keys now, or let each step make those that it needs.
+        </p>
       )}
       <KeptKeys />
     </Section>
@@ -124,7 +132,8 @@ function KeySetMenu({ name, keySet, parameters, held }: Shown): ReactNode {
         icon={RefreshCw}
         disabled={held.length === 0 || keySet?.sources.secretKey.from !== 'generated'}
         onSelect={() =>
-          parameters && openDialog({
+          parameters &&
+          openDialog({
             kind: 'deleteKeys',
             keySet: name,
             parameters,

@@ -2,11 +2,11 @@ import { Copy, Play } from 'lucide-react'
 import type { ReactNode } from 'react'
 import { colouredLines } from '../code/colouring.ts'
 import { ProgramText } from '../editor/ProgramText.tsx'
-import { openProgram } from '../files/program-file.ts'
-import { goTo } from '../shell/pages.ts'
+import { goTo } from '../shell/address.ts'
 import { useView } from '../state/view.ts'
 import { Button, IconButton } from '../ui/Button.tsx'
 import { copyText } from '../ui/clipboard.ts'
+import { openWorkspace } from '../workspaces/start.ts'
 import { fileNameIn } from './page.ts'
 
 const LANGUAGES = { js: 'javascript', ts: 'typescript', python: 'python', cpp: 'cpp' } as const
@@ -23,7 +23,8 @@ interface CodeBlockProps {
 
 export function CodeBlock({ text, language, name }: CodeBlockProps): ReactNode {
   const open = (): void => {
-    openProgram(fileNameIn(text)?.replace(/\.he$/, '') ?? name, `${text}\n`)
+    const stem = fileNameIn(text)?.replace(/\.he$/, '') ?? name
+    void openWorkspace({ name: stem, program: `${text}\n`, isStock: true })
     useView.setState({ column: 'program' })
     goTo()
   }

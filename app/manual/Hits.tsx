@@ -2,8 +2,7 @@ import type { ReactNode } from 'react'
 import { plural } from '../../src/model/figures.ts'
 import { wordsOf } from '../ui/words.ts'
 import { addressOf } from './links.ts'
-import { SECTIONS } from './pages.ts'
-import { search } from './search.ts'
+import { searchManual } from './pages.ts'
 
 const MOST_HITS = 30
 
@@ -17,7 +16,7 @@ function marked(text: string, query: string): ReactNode {
 }
 
 export function Hits({ query }: { query: string }): ReactNode {
-  const hits = search(SECTIONS, query)
+  const hits = searchManual(query)
   const more = hits.length > MOST_HITS ? `; the best ${MOST_HITS} are listed` : ''
   return (
     <section className="manual-hits" aria-label="Search results">

@@ -1,6 +1,6 @@
 import { ArrowLeft, ArrowRight, List } from 'lucide-react'
 import { useEffect, useRef, useState, type MouseEvent, type ReactNode } from 'react'
-import { useRoute } from '../shell/pages.ts'
+import { useRoute } from '../shell/address.ts'
 import { Button } from '../ui/Button.tsx'
 import { VERBATIM } from '../ui/Field.tsx'
 import { CodeBlock } from './CodeBlock.tsx'

@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react'
 import { EXAMPLES } from '../gallery/catalog.ts'
 import { openExample } from '../gallery/opening.ts'
-import { goTo } from '../shell/pages.ts'
+import { goTo } from '../shell/address.ts'
 import type { Link } from './links.ts'
 
 /** For a link to the file of an example, a button that opens it. Null for any other link. */
@@ -11,7 +11,7 @@ export function exampleLink(link: Link, children: ReactNode): ReactNode {
   )
   if (!example) return null
   const open = (): void => {
-    openExample(example)
+    void openExample(example)
     goTo()
   }
   return (

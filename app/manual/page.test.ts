@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest'
 import { readAddress, resolveLink } from './links.ts'
 import { readPage } from './page.ts'
-import { search, sectionsOf } from './search.ts'
+import { searchOf, sectionsOf } from './search.ts'
 
 test.each([
   ['../limits.md', { to: 'page', page: 'limits', anchor: '' }],
@@ -35,5 +35,7 @@ test.each([
   ['key absent', []],
   ['  ', []],
 ])('a search for "%s" finds %j', (query, anchors) => {
-  expect(search(sectionsOf('a', page), query).map(({ section }) => section.anchor)).toEqual(anchors)
+  expect(searchOf(sectionsOf('a', page))(query).map(({ section }) => section.anchor)).toEqual(
+    anchors,
+  )
 })

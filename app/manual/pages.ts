@@ -1,6 +1,6 @@
 import { pageAt } from './links.ts'
 import { chaptersOf, readPage } from './page.ts'
-import { sectionsOf } from './search.ts'
+import { searchOf, sectionsOf, type Hit } from './search.ts'
 
 const FILES = import.meta.glob<string>('../../docs/**/*.md', {
   query: '?raw',
@@ -17,4 +17,10 @@ export const PAGES = new Map(
 
 export const CONTENTS = chaptersOf(PAGES.get('')!)
 
-export const SECTIONS = [...PAGES].flatMap(([name, page]) => (name ? sectionsOf(name, page) : []))
+let search: ((query: string) => Hit[]) | undefined
+
+/** The index is made for the first search, so that reading a page does not wait for it. */
+export function searchManual(query: string): Hit[] {
+  search ??= searchOf([...PAGES].flatMap(([name, page]) => (name ? sectionsOf(name, page) : [])))
+  return search(query)
+}

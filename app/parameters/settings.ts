@@ -64,7 +64,9 @@ export function plainSetting({ plainModulus, degree }: SealParameters): string |
 function securityFor(program: Program, parameters: SealParameters | Parameters): Settings {
   const written = writtenValue(program, 'security') ?? '128'
   const bits = bitLength(product(parameters.primes))
-  const allowing = SECURITY_LEVELS.filter((level) => bits <= maxModulusBits(parameters.degree, level))
+  const allowing = SECURITY_LEVELS.filter(
+    (level) => bits <= maxModulusBits(parameters.degree, level),
+  )
   const nearest =
     allowing.find((level) => String(level) === written) ??
     allowing.findLast((level) => level !== 'none') ??

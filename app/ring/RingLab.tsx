@@ -1,7 +1,7 @@
 import { useDeferredValue, useMemo, type ReactNode } from 'react'
 import type { Reading } from '../../src/labs/ring/parameters.ts'
 import { createRing, type Element, type Ring } from '../../src/labs/ring/ring.ts'
-import { useRoute } from '../shell/pages.ts'
+import { useRoute } from '../shell/address.ts'
 import { Choice } from '../ui/Field.tsx'
 import { Section } from '../ui/Section.tsx'
 import { Tabs } from '../ui/Tabs.tsx'

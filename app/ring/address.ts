@@ -1,6 +1,6 @@
 // The address is #/ring/m/q/topic, so a link opens the same ring at the same topic.
 import { readIndex, readModulus, suggestModulus } from '../../src/labs/ring/parameters.ts'
-import { goTo } from '../shell/pages.ts'
+import { goTo } from '../shell/address.ts'
 
 export const TOPICS = {
   bases: 'Bases',

@@ -2,6 +2,7 @@ import { lazy, useEffect, type ReactNode } from 'react'
 import { Group, Panel, Separator, usePanelRef } from 'react-resizable-panels'
 import { closeDialog, useDialog } from '../state/dialogs.ts'
 import { notify } from '../state/notices.ts'
+import { useStanding } from '../state/storage.ts'
 import { useView } from '../state/view.ts'
 import { TourHost } from '../tour/TourHost.tsx'
 import { Tabs } from '../ui/Tabs.tsx'
@@ -12,7 +13,7 @@ import { Header } from './Header.tsx'
 import { NARROW, useMedia } from './media.ts'
 import { NoticeBar } from './NoticeBar.tsx'
 import { PageFrame } from './PageFrame.tsx'
-import { useRoute } from './pages.ts'
+import { useRoute } from './address.ts'
 import { StatusBar } from './StatusBar.tsx'
 
 const Dialogs = lazy(async () => ({ default: (await import('./Dialogs.tsx')).Dialogs }))
@@ -24,9 +25,10 @@ export function App(): ReactNode {
   const isNarrow = useMedia(NARROW)
   const { page } = useRoute()
   const started = useStarted()
+  const isLeaving = useStanding(({ leaving }) => leaving)
   return (
     <>
-      <div className="app" hidden={page !== undefined}>
+      <div className="app" hidden={page !== null} aria-busy={isLeaving}>
         <Header />
         <TourHost />
         <Boundary name="The state of the storage">{started && <StorageBar />}</Boundary>

@@ -5,7 +5,7 @@ import { COMMANDS } from '../commands/table.ts'
 import { Button } from '../ui/Button.tsx'
 import { Menu, MenuItem, MenuSeparator } from '../ui/Menu.tsx'
 import { SHORT_HEADER, useMedia } from './media.ts'
-import { goTo, LABS } from './pages.ts'
+import { goTo, LABS } from './address.ts'
 
 const items = (...names: (keyof typeof COMMANDS)[]): ReactNode =>
   names.map((name) => <CommandItem key={name} command={COMMANDS[name]} />)

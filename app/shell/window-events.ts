@@ -2,7 +2,7 @@ import { isPressed } from '../commands/chords.ts'
 import { COMMANDS } from '../commands/table.ts'
 import { receiveFiles, receivePaste } from '../files/program-file.ts'
 import { closeDialog, useDialog } from '../state/dialogs.ts'
-import { isOnPage } from './pages.ts'
+import { isOnPage } from './address.ts'
 
 const isWithin = ({ target }: Event, selector: string): boolean =>
   target instanceof Element && target.closest(selector) !== null
@@ -14,13 +14,17 @@ const isInDialog = (event: Event): boolean =>
 const isInText = (event: Event): boolean =>
   isWithin(event, 'input:not([type=checkbox]), textarea, .monaco-editor')
 
+/** A value that the program has taken over is undone there, and the field follows. */
+const isTyping = (event: KeyboardEvent): boolean =>
+  isInText(event) && !((event.ctrlKey || event.metaKey) && isWithin(event, '[data-committed=true]'))
+
 function runShortcut(event: KeyboardEvent): void {
   // Filling in a form from the browser's memory sends events with no key.
   if (!event.key || event.defaultPrevented) return
   const command = Object.values(COMMANDS).find(({ keys }) =>
     keys?.some((chord) => isPressed(chord, event)),
   )
-  if (!command || (command.yieldsToText && isInText(event))) return
+  if (!command || (command.yieldsToText && isTyping(event))) return
   if (command === COMMANDS.palette && useDialog.getState().request?.kind === 'palette')
     closeDialog()
   else if (isInDialog(event) || (isOnPage() && !command.anywhere)) return
@@ -48,12 +52,12 @@ export function handleDroppedFiles(): void {
   addEventListener('dragover', (event) => {
     if (!isOurs(event)) return
     event.preventDefault()
-    if (!takesFiles(event)) event.dataTransfer!.dropEffect = 'none'
+    if (event.dataTransfer && !takesFiles(event)) event.dataTransfer.dropEffect = 'none'
   })
   addEventListener('drop', (event) => {
     if (!isOurs(event)) return
     event.preventDefault()
-    if (takesFiles(event)) void receiveFiles([...event.dataTransfer!.files])
+    if (takesFiles(event)) void receiveFiles([...(event.dataTransfer?.files ?? [])])
   })
   addEventListener('paste', (event) => {
     if (!event.clipboardData || isInText(event) || !takesFiles(event)) return

@@ -81,7 +81,8 @@ export async function currentAnalysis(): Promise<Analysis | null> {
   const analysis = await analyze(source)
   if (source !== currentSource()) return currentAnalysis()
   if (isFailure(analysis)) return null
-  if (useResults.getState().analyzed?.source !== source) useResults.setState({ analyzed: { source, analysis } })
+  if (useResults.getState().analyzed?.source !== source)
+    useResults.setState({ analyzed: { source, analysis } })
   return analysis
 }
 

@@ -7,7 +7,14 @@ import { Select } from '../ui/Select.tsx'
 import { readExpression, readValues, type Reading } from '../variables/values.ts'
 import { CATALOG, type Entry, type Slot } from './catalog.ts'
 import { nameProblem } from './naming.ts'
-import { candidatesFor, firstOperands, obstacleTo, schemeNeededBy, takesNumbers, type Scope } from './operands.ts'
+import {
+  candidatesFor,
+  firstOperands,
+  obstacleTo,
+  schemeNeededBy,
+  takesNumbers,
+  type Scope,
+} from './operands.ts'
 import { Preview } from './Preview.tsx'
 
 /** A line of the form `name = …`: a call with its operands, or a formula where `entry` is null. */
@@ -63,7 +70,8 @@ export function AssignmentForm(props: AssignmentFormProps): ReactNode {
   const update = (change: Partial<Assignment>): void => setAssignment({ ...assignment, ...change })
 
   const value = readValue(assignment, scope)
-  const problem = nameProblem(name) ?? props.checkName?.(name) ?? ('problem' in value ? value.problem : null)
+  const problem =
+    nameProblem(name) ?? props.checkName?.(name) ?? ('problem' in value ? value.problem : null)
   const expression = 'expression' in value ? value.expression : ''
   const line = `${name} = ${expression}${keySet && ` using ${keySet}`}`
 
@@ -75,7 +83,9 @@ export function AssignmentForm(props: AssignmentFormProps): ReactNode {
     )
     update({ entry: next, operands: fitting })
   }
-  const calls = CATALOG.filter((found) => found === entry || !(obstacleTo(found, scope) ?? schemeNeededBy(found, scheme)))
+  const calls = CATALOG.filter(
+    (found) => found === entry || !(obstacleTo(found, scope) ?? schemeNeededBy(found, scheme)),
+  )
   const readsSecret = operands.some((operand) => scope.get(operand) === 'ciphertext')
   const needed = entry && (entry.raw || readsSecret) ? schemeNeededBy(entry, scheme) : null
   return (

@@ -59,7 +59,8 @@ export function AddStepDialog({ offset }: { offset: number }): ReactNode {
     const line = lineAt(text, text.indexOf(written.split('\n')[0], offset))
     const shown = output ? addOutput(parse(text), output, line) : text
     // An output line above may have moved below.
-    const hasMovedUp = lineAt(text, Infinity) === lineAt(shown, Infinity) && !shown.startsWith(text.slice(0, offset))
+    const hasMovedUp =
+      lineAt(text, Infinity) === lineAt(shown, Infinity) && !shown.startsWith(text.slice(0, offset))
     finish(shown, hasMovedUp ? line - 1 : line, needed)
   }
   const adding = { submit: 'Add', onSubmit: (written: string) => insert(written) }
@@ -82,7 +83,9 @@ export function AddStepDialog({ offset }: { offset: number }): ReactNode {
           scope={scope}
           scheme={scheme}
           submit="Add"
-          onSubmit={(line, { name, shown }, needed) => insert(line, shown ? name : undefined, needed)}
+          onSubmit={(line, { name, shown }, needed) =>
+            insert(line, shown ? name : undefined, needed)
+          }
         />
       )}
       {picked.form === 'loop' && (
@@ -147,7 +150,9 @@ function EditForm({ row }: { row: Row }): ReactNode {
       finish(shown ? addOutput(edited, name, row.line) : hidden, row.line, needed)
     }
     const first = assignmentOf(program, statement)
-    return <AssignmentForm {...saving} first={first} scope={scope} scheme={scheme} onSubmit={save} />
+    return (
+      <AssignmentForm {...saving} first={first} scope={scope} scheme={scheme} onSubmit={save} />
+    )
   }
   if (statement.kind === 'for' && row.part === 'head') {
     const rest = program.text.slice(row.end, statement.span.end).replace(/\r\n?/g, '\n')

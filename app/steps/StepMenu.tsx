@@ -106,7 +106,14 @@ interface ItemProps {
   onSelect: () => void
 }
 
-function Item({ title, value = title, help, obstacle = null, remark, onSelect }: ItemProps): ReactNode {
+function Item({
+  title,
+  value = title,
+  help,
+  obstacle = null,
+  remark,
+  onSelect,
+}: ItemProps): ReactNode {
   return (
     <Command.Item value={value} disabled={obstacle !== null} onSelect={onSelect}>
       <code>{title}</code>

@@ -42,7 +42,11 @@ export function LoopForm(props: Submitting & { name: string; over: string }): Re
   const [over, setOver] = useState(props.over)
   const text = `for ${name} in ${over} {`
   return (
-    <StatementForm {...props} text={text} problem={props.checkName?.(name) ?? syntaxProblem(`${text}\n}`)}>
+    <StatementForm
+      {...props}
+      text={text}
+      problem={props.checkName?.(name) ?? syntaxProblem(`${text}\n}`)}
+    >
       <div className="fields">
         <TextField label="Counter" value={name} onChange={setName} />
         <TextField label="Values" value={over} onChange={setOver} />

@@ -2,7 +2,8 @@ import { X } from 'lucide-react'
 import { lazy, type ReactNode } from 'react'
 import { Boundary } from '../shell/Boundary.tsx'
 import { Button, IconButton } from '../ui/Button.tsx'
-import { closeTour, startTour, useTourPhase } from './state.ts'
+import { startTour } from './start.ts'
+import { closeTour, useTourPhase } from './state.ts'
 import './offer.css'
 
 const Tour = lazy(async () => ({ default: (await import('./Tour.tsx')).Tour }))

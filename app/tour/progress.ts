@@ -1,14 +1,13 @@
 import * as z from 'zod/mini'
 import { create } from 'zustand'
 import { useExports } from '../code/deployment.ts'
-import { openProgram } from '../files/program-file.ts'
 import { notify } from '../state/notices.ts'
 import { useResults } from '../state/results.ts'
 import { useView } from '../state/view.ts'
 import { readItem, writeItem } from '../state/web-storage.ts'
 import { currentSource, syntaxOf, useWorkspace } from '../state/workspace.ts'
 import { flush, keepSaving, useHome } from '../workspaces/keeper.ts'
-import { openNew, openStored } from '../workspaces/opening.ts'
+import { openBeside, openNew, openStored } from '../workspaces/opening.ts'
 import { placeAfter, STAGES, TOUR_NAME, TOUR_PROGRAM, type Place } from './course.ts'
 import { closeTour, PLACE, stopOffering, useTourPhase } from './state.ts'
 
@@ -40,15 +39,16 @@ const isInTourWorkspace = (): boolean => useWorkspace.getState().name === TOUR_N
 
 /** The tour has a workspace of its own, so the user's program, files and keys stay as they are. */
 export async function beginTour(): Promise<void> {
+  const tour = { name: TOUR_NAME, program: TOUR_PROGRAM }
   if (useTourPhase.getState() === 'running' && isInTourWorkspace()) {
     // What the user has made of the tour's program stays behind, as with an example.
-    openProgram(TOUR_NAME, TOUR_PROGRAM)
+    if (currentSource().program !== TOUR_PROGRAM && !(await openNew(tour))) return
     moveTo({ stage: 'change' })
   } else {
     keepSaving()
     await flush()
     const { base } = useHome.getState()
-    if (!(await openNew(TOUR_NAME, TOUR_PROGRAM))) return
+    if (!(await openBeside(tour))) return
     moveTo({ stage: 'change' }, base && { id: base.id, name: base.name })
   }
   stopOffering()

@@ -1,5 +1,4 @@
 import { create } from 'zustand'
-import { notify } from '../state/notices.ts'
 import { readItem, writeItem } from '../state/web-storage.ts'
 import { useWorkspace } from '../state/workspace.ts'
 
@@ -24,13 +23,6 @@ export function closeTour(): void {
   stopOffering()
   writeItem('sessionStorage', PLACE, '')
   useTourPhase.setState('closed')
-}
-
-export function startTour(): Promise<void> {
-  return import('./progress.ts').then(
-    ({ beginTour }) => beginTour(),
-    () => notify('The tour could not be downloaded. Reload the page.', 'problem'),
-  )
 }
 
 /** Not done on import, since the bridge shares this file and must leave the storage alone. */

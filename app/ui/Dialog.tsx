@@ -32,11 +32,17 @@ export function Dialog({ title, onClose, wide = false, children }: DialogProps):
   return (
     <Primitive.Root open onOpenChange={onClose}>
       <Primitive.Portal>
-        <Primitive.Overlay className="dialog-backdrop" />
+        {/* The second half of a double click on the opener lands here, and must not close it. */}
+        <Primitive.Overlay
+          className="dialog-backdrop"
+          onMouseDown={(event) => (event.detail > 1 ? event.preventDefault() : onClose())}
+        />
         <Primitive.Content
           className="floating dialog"
           data-wide={wide}
           aria-describedby={undefined}
+          onEscapeKeyDown={leaveEscapeToField}
+          onPointerDownOutside={(event) => event.preventDefault()}
           onOpenAutoFocus={focusFirst}
           onCloseAutoFocus={restoreFocus}
         >
@@ -61,4 +67,11 @@ function focusFirst(event: Event): void {
   if (!first) return
   event.preventDefault()
   first.focus()
+}
+
+/** Escape in a field marked `data-takes-escape` ends the editing, and not the dialog. */
+function leaveEscapeToField(event: KeyboardEvent): void {
+  if (event.target instanceof Element && event.target.matches('[data-takes-escape]')) {
+    event.preventDefault()
+  }
 }

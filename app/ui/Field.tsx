@@ -63,6 +63,7 @@ export function CommitInput({ value, onCommit, ...rest }: CommitInputProps): Rea
       <TextInput
         value={current?.text ?? value}
         aria-invalid={Boolean(current?.problem)}
+        data-committed={current === null}
         onChange={(text) => setDraft({ text, over: value })}
         onBlur={commit}
         onKeyDown={({ key }) => {

@@ -1,11 +1,7 @@
 import { useMemo, useState, type ReactNode } from 'react'
 import { textOf } from '../../src/language/edits.ts'
-import {
-  dataOffset,
-  insertStatement,
-  lineAt,
-  redefine,
-} from '../../src/language/statement-edits.ts'
+import { redefine } from '../../src/language/renaming.ts'
+import { dataOffset, insertStatement, lineAt } from '../../src/language/statement-edits.ts'
 import type { Program, StatementOf } from '../../src/language/syntax.ts'
 import { MAIN_KEY_SET } from '../../src/model/keys.ts'
 import { usingClause } from '../keys/key-sets.ts'

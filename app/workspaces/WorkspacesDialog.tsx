@@ -94,12 +94,7 @@ export function WorkspacesDialog(): ReactNode {
         <Button icon={Download} onClick={() => openDialog({ kind: 'exportWorkspace', id: null })}>
           Export…
         </Button>
-        <Button
-          variant="primary"
-          icon={Plus}
-          data-first-focus
-          onClick={() => void openNew(BLANK)}
-        >
+        <Button variant="primary" icon={Plus} data-first-focus onClick={() => void openNew(BLANK)}>
           New workspace
         </Button>
       </DialogActions>

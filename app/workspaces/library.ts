@@ -1,5 +1,9 @@
 import { FileFault } from '../../src/formats/fault.ts'
-import { MAX_NAME_LENGTH, unusedName, withoutOrphans } from '../../src/formats/workspace/contents.ts'
+import {
+  MAX_NAME_LENGTH,
+  unusedName,
+  withoutOrphans,
+} from '../../src/formats/workspace/contents.ts'
 import type { Contents } from '../../src/formats/workspace/contents.ts'
 import { readRecord, type WorkspaceRecord } from '../../src/formats/workspace/record.ts'
 import { reading, writing, type Transaction } from './database.ts'
@@ -108,7 +112,11 @@ export const renameStored = (id: string, name: string): Promise<void> =>
   derive(id, ({ revision }) => ({ name, revision: revision + 1 }))
 
 export const duplicateStored = (id: string): Promise<void> =>
-  derive(id, async ({ name }, to) => ({ id: randomId(), name: await copyName(to, name), changedAt: Date.now() }))
+  derive(id, async ({ name }, to) => ({
+    id: randomId(),
+    name: await copyName(to, name),
+    changedAt: Date.now(),
+  }))
 
 export const moveToBin = (id: string): Promise<void> =>
   derive(id, () => ({ deletedAt: Date.now() }))

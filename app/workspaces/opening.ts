@@ -20,7 +20,15 @@ import { BLANK, type Beginning } from './beginning.ts'
 import { explainStorageProblem } from './database.ts'
 import { flush, keepSaving as startKeeper, show, useHome } from './keeper.ts'
 import { entryOf } from './ledger.ts'
-import { deleteIfUntouched, emptyOldBin, findRecord, listWorkspaces, load, readable, type Loaded } from './library.ts'
+import {
+  deleteIfUntouched,
+  emptyOldBin,
+  findRecord,
+  listWorkspaces,
+  load,
+  readable,
+  type Loaded,
+} from './library.ts'
 import { rememberOpenId } from './preferences.ts'
 import { describeUnstored } from './wording.ts'
 
@@ -148,7 +156,8 @@ export async function openNew(beginning: Beginning): Promise<boolean> {
   if (isStock) contents.name = unusedName(name, await lastingNames())
   if (!(await mayLeave())) return false
   const { base } = useHome.getState()
-  const isKept = base && !useStanding.getState().untouched && useStanding.getState().phase === 'saved'
+  const isKept =
+    base && !useStanding.getState().untouched && useStanding.getState().phase === 'saved'
   closeDialog()
   show(contents, null, isStock)
   if (isKept) notify(`“${base.name}” is kept under Workspaces.`)

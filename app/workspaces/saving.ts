@@ -49,7 +49,17 @@ function recordOf(
   const keys = rest.keys.map(({ bytes, ...address }) => ({ address, ...blobOf(bytes) }))
   const blobs = [...files, ...keys].map(({ blob }) => blob)
   const fresh = { id: randomId(), revision: 1, changedAt: Date.now(), deletedAt: null }
-  return { version: RECORD_VERSION, ...fresh, name, program, untouched, files, keys, withheld, blobs }
+  return {
+    version: RECORD_VERSION,
+    ...fresh,
+    name,
+    program,
+    untouched,
+    files,
+    keys,
+    withheld,
+    blobs,
+  }
 }
 
 /** Storing a view would store all of the buffer around it. */
@@ -79,8 +89,15 @@ async function write(
     const essence = essenceOf(record)
     if (isLive && essence === essenceOf(current)) {
       const { id, revision, changedAt } = current
-      record = { ...record, id, revision, changedAt, untouched: record.untouched && current.untouched }
-      const isSame = String(record.blobs) === String(current.blobs) && record.untouched === current.untouched
+      record = {
+        ...record,
+        id,
+        revision,
+        changedAt,
+        untouched: record.untouched && current.untouched,
+      }
+      const isSame =
+        String(record.blobs) === String(current.blobs) && record.untouched === current.untouched
       if (isSame) return { status, record, unstored }
     } else if (isLive && current.revision === base.revision) {
       record = { ...record, id: base.id, revision: base.revision + 1 }

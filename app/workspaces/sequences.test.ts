@@ -89,7 +89,9 @@ const ACTIONS = {
     await page.openExample(EXAMPLE)
     expect(page.currentSource()).toEqual({ program: EXAMPLE.program, files: new Map() })
   },
-  blank: async (page) => void (await page.newProgram()),
+  async blank(page) {
+    await page.newProgram()
+  },
 }
 
 const sequences = fc.array(fc.tuple(fc.constantFrom('reload', ...Object.keys(ACTIONS)), fc.nat()), {

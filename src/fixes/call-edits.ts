@@ -135,7 +135,12 @@ const notRelinearized: Edits = (site, compiled, index) => {
   const calls = groupBy(places.values(), ([at]) => at.call)
   const names = new Set<string>()
   const edits = [...calls.values()].map((own) =>
-    own[0][0].wrapEach(own.map(([, position]) => position), 'relinearize(', ')', names),
+    own[0][0].wrapEach(
+      own.map(([, position]) => position),
+      'relinearize(',
+      ')',
+      names,
+    ),
   )
   const labels = [...new Set([...places.values()].map(([at, position]) => at.label(position)))]
   return [
@@ -157,10 +162,7 @@ const nttForm: Edits = (site, compiled, index) => {
     (position) => isCipher(position) && site.state(position).ntt !== usual,
   )
   const title = `Transform ${odd.map((position) => site.label(position)).join(' and ')} ${usual ? 'to' : 'from'} NTT form`
-  const transformed = site.fix(
-    title,
-    site.wrapEach(odd, usual ? 'toNtt(' : 'fromNtt('),
-  )
+  const transformed = site.fix(title, site.wrapEach(odd, usual ? 'toNtt(' : 'fromNtt('))
   return [
     ...(odd.length > 0 ? [transformed] : []),
     ...encodeHere(site, compiled, index),

@@ -65,15 +65,25 @@ export class CallSite {
   }
 
   /** Wraps several operands. Where they are the same name, it is wrapped once, on a line above. */
-  wrapEach(positions: number[], before: string, after = ')', taken = new Set<string>()): TextEdit[] {
-    const isRepeated = positions.length > 1 && this.text(positions[0]) === this.text(positions[1]) && this.call.operands[0].kind === 'name'
+  wrapEach(
+    positions: number[],
+    before: string,
+    after = ')',
+    taken = new Set<string>(),
+  ): TextEdit[] {
+    const isRepeated =
+      positions.length > 1 &&
+      this.text(positions[0]) === this.text(positions[1]) &&
+      this.call.operands[0].kind === 'name'
     const named = isRepeated && this.hoister(taken)?.(before + this.text(positions[0]) + after)
     if (!named) return positions.flatMap((position) => this.wrap(position, before, after))
     return [named.line, ...positions.flatMap((position) => this.replace(named.name, position))]
   }
 
   /** Gives values lines of their own above the call. Null in a function, which has only one line. */
-  private hoister(taken = new Set<string>()): ((value: string) => { name: string; line: TextEdit }) | null {
+  private hoister(
+    taken = new Set<string>(),
+  ): ((value: string) => { name: string; line: TextEdit }) | null {
     const { text, statements } = this.compiled.program
     const { start } = this.call.span
     const statement = allStatements(statements).findLast(({ span }) => span.start <= start)

@@ -21,7 +21,8 @@ secret x = [1, 2] # ages\n${off}\nfor i in 1..2 {\n  # inside\n  x = x * x # aga
   const text = expanded(program)
   const lines = `\n${text}`
   for (const line of staying) expect(lines).toContain(`\n${line}\n`)
-  for (const remark of ['enough', 'ages', 'inside', 'again', 'shown']) expect(text).toContain(`# ${remark}`)
+  for (const remark of ['enough', 'ages', 'inside', 'again', 'shown'])
+    expect(text).toContain(`# ${remark}`)
   expect(problemsOf(text)).toEqual([])
 })
 
@@ -39,7 +40,8 @@ test("unnamed results are called as in the inspector, and unlike the program's o
 })
 
 test('a fix relinearizes an operand once, though the call reads it twice', () => {
-  const program = 'scheme bfv\ndegree 8192\ncoeff default\nplain 20 bits\nsecret x = [1, 2]\na = square(x)\ny = relinearize(multiply(a, a))\noutput y'
+  const program =
+    'scheme bfv\ndegree 8192\ncoeff default\nplain 20 bits\nsecret x = [1, 2]\na = square(x)\ny = relinearize(multiply(a, a))\noutput y'
   const [{ fix }] = problemsOf(program)
   expect(fix.program.match(/relinearize\(a\)/g)).toHaveLength(1)
   expect(problemsOf(fix.program)).toEqual([])

@@ -18,8 +18,8 @@ const DECODERS = [
   ['hex', fromHex],
 ] as const
 
-// A Python bytes literal, or a string in any quotes, perhaps holding a data URL.
-const OPENING = /^\s*(?:b?(["'`]))?\s*(?:data:[^,\s]*;base64,)?/
+// A string in any quotes, perhaps holding a data URL.
+const OPENING = /^\s*(?:(["'`]))?\s*(?:data:[^,\s]*;base64,)?/
 // Hex can take six characters for a byte: "0x5e, ".
 const TELLING_CHARACTERS = 8 * TELLING_BYTES
 // JSON.parse can take thirty times the text's size in memory. A bare string is not parsed that way.
@@ -138,16 +138,8 @@ function decodeJson(text: Uint8Array): Decoded | null {
   return payloads.length > 0 ? { encoding: 'JSON', payloads } : null
 }
 
-/** The inside of a Markdown code block, as text is copied from a chat or an issue. */
-function withoutFence(text: Uint8Array): Uint8Array {
-  const opening = /^\s*```\w*[\r\n]/.exec(latin1(text.subarray(0, 64)))?.[0].length
-  const closing = opening ? find(text, '```', opening) : -1
-  return text.subarray(opening, closing < 0 ? text.length : closing)
-}
-
 /** The binary files that UTF-8 text stands for; null if it stands for none. */
-export function decodeText(whole: Uint8Array): Decoded | null {
-  const text = withoutFence(whole)
+export function decodeText(text: Uint8Array): Decoded | null {
   const head = latin1(text.subarray(0, 1024))
   if (/^\s*[[{]/.test(head)) return decodeJson(text)
   return head.includes('-----BEGIN ') ? decodeArmour(text) : decodeString(text)

@@ -1,7 +1,13 @@
 import type { Span } from '../model/diagnostic.ts'
 import { MAIN_KEY_SET } from '../model/keys.ts'
 import { parse } from './parser.ts'
-import { DISABLED_MARK, SETTINGS, type Program, type SettingName, type StatementOf } from './syntax.ts'
+import {
+  DISABLED_MARK,
+  SETTINGS,
+  type Program,
+  type SettingName,
+  type StatementOf,
+} from './syntax.ts'
 
 // Edits change spans of the text, so the user's comments and layout stay.
 

@@ -21,7 +21,11 @@ const TOKENS = new Map([
 /** A sentence for a token that the parser did not expect, with its leading space; or nothing. */
 export function hintOnToken(previous: Token, token: Token, next: Token): string {
   const updates = '+-*/'.includes(token.text) && next.text === '=' && previous.kind === 'word'
-  if (previous.kind === 'number' && previous.end === token.start && (token.kind === 'word' || token.text === '(')) {
+  if (
+    previous.kind === 'number' &&
+    previous.end === token.start &&
+    (token.kind === 'word' || token.text === '(')
+  ) {
     return ` A product needs its sign: write ${previous.text} * ${token.text}${token.kind === 'word' ? '' : '…)'}.`
   }
   const hint = updates

@@ -44,7 +44,10 @@ function reachOf(top: readonly Statement[], own: Statement, from: string): Span[
   const defines = (statement: Statement): boolean =>
     definitionOf(statement, from, namespace).length > 0
   const everywhere = (statements: readonly Statement[]): Span[] =>
-    allStatements(statements).flatMap((one) => [...definitionOf(one, from, namespace), ...uses(one)])
+    allStatements(statements).flatMap((one) => [
+      ...definitionOf(one, from, namespace),
+      ...uses(one),
+    ])
   if (own.kind === 'for') return everywhere(own.body)
 
   const later = allStatements(top).filter(({ span }) => span.start > own.span.start)
@@ -88,7 +91,12 @@ export function renameProblem({ text }: Program, statement: Statement, to: strin
   // A step may assign an earlier name again on purpose, and its form says that it does.
   const replacesEarlier =
     statement.kind === 'assign' &&
-    statements.some((one) => one.span.start < statement.span.start && one.kind !== 'for' && definitionOf(one, to, namespace).length > 0)
+    statements.some(
+      (one) =>
+        one.span.start < statement.span.start &&
+        one.kind !== 'for' &&
+        definitionOf(one, to, namespace).length > 0,
+    )
   if (replacesEarlier) return null
   const isUsed = statements.some((one) => usesOf(one, to, namespace).length > 0)
   return isUsed || isDefined(program, to, namespace) ? `The name ${to} is in use.` : null

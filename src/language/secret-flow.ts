@@ -12,7 +12,10 @@ export type Literal = ExpressionOf<'number' | 'string' | 'binary' | 'call'>
 /** Calls of which only so many leading operands are data; the rest are counts, shapes and the like. */
 const DATA_OPERANDS = new Map([
   ...['load', 'csv', 'npy', 'text', 'random', 'decrypt', 'len', 'shape'].map((name) => [name, 0]),
-  ...['encode', 'fill', 'tile', 'reshape', 'transpose', 'rotate', 'within'].map((name) => [name, 1]),
+  ...['encode', 'fill', 'tile', 'reshape', 'transpose', 'rotate', 'within'].map((name) => [
+    name,
+    1,
+  ]),
   ...['avgpool', 'maxpool'].map((name) => [name, 1]),
   ['linspace', 2],
 ] as [string, number][])

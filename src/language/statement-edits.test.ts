@@ -113,19 +113,56 @@ describe.each(['\n', '\r\n'])('with the line end %j', (lineEnd) => {
   })
 
   test.each([
-    ['a later assignment', ['x = 1', 'x = x + 1', 'output x'], 2, 'y = x + 1', ['x = 1', 'y = x + 1', 'output y']],
-    ['an earlier assignment', ['x = 1', 'x = x + 1', 'output x'], 1, 'y = 1', ['y = 1', 'x = y + 1', 'output x']],
-    ['a value that a loop carries', ['x = 1', 'for i in 1..2 { x = x + i }'], 1, 'y = 1', ['y = 1', 'for i in 1..2 { y = y + i }']],
-    ['a value to the name of a parameter', ['w = 2', 'fn f(x) = x * w'], 1, 'x = 2', ['x = 2', 'fn f(x2) = x2 * x']],
-    ['a function', ['fn f(x) = x', 'fn g(f) = f(f)', '#off y = f(1)'], 1, 'fn h(x) = x', ['fn h(x) = x', 'fn g(f) = h(f)', '#off y = h(1)']],
-    ['a counter', ['i = 1', 'for i in 1..i { y = i }', 'z = i'], 2, 'for k in 1..i { y = i }', ['i = 1', 'for k in 1..i { y = k }', 'z = i']],
+    [
+      'a later assignment',
+      ['x = 1', 'x = x + 1', 'output x'],
+      2,
+      'y = x + 1',
+      ['x = 1', 'y = x + 1', 'output y'],
+    ],
+    [
+      'an earlier assignment',
+      ['x = 1', 'x = x + 1', 'output x'],
+      1,
+      'y = 1',
+      ['y = 1', 'x = y + 1', 'output x'],
+    ],
+    [
+      'a value that a loop carries',
+      ['x = 1', 'for i in 1..2 { x = x + i }'],
+      1,
+      'y = 1',
+      ['y = 1', 'for i in 1..2 { y = y + i }'],
+    ],
+    [
+      'a value to the name of a parameter',
+      ['w = 2', 'fn f(x) = x * w'],
+      1,
+      'x = 2',
+      ['x = 2', 'fn f(x2) = x2 * x'],
+    ],
+    [
+      'a function',
+      ['fn f(x) = x', 'fn g(f) = f(f)', '#off y = f(1)'],
+      1,
+      'fn h(x) = x',
+      ['fn h(x) = x', 'fn g(f) = h(f)', '#off y = h(1)'],
+    ],
+    [
+      'a counter',
+      ['i = 1', 'for i in 1..i { y = i }', 'z = i'],
+      2,
+      'for k in 1..i { y = i }',
+      ['i = 1', 'for k in 1..i { y = k }', 'z = i'],
+    ],
   ])('renaming %s keeps the meaning', (_, before, line, written, after) => {
     expect(redefine(...at(text(...before), line), written)).toBe(text(...after))
   })
 
   test('a name that other lines use for something else is refused', () => {
     const source = text('a = 1', 'b = 2', 'fn f(x) = x', 'c = sum(b) * pi')
-    const refused = (line, names) => names.filter((name) => renameProblem(...at(source, line), name))
+    const refused = (line, names) =>
+      names.filter((name) => renameProblem(...at(source, line), name))
     expect(refused(2, ['a', 'b', 'c', 'pi', 'sum', 'x'])).toEqual(['c', 'pi'])
     expect(refused(3, ['a', 'sum'])).toEqual(['sum'])
   })

@@ -188,7 +188,13 @@ export function removeOutput({ text, statements }: Program, name: string): strin
     const kept = names.map((output) => output.text).filter((output) => output !== name)
     if (kept.length === names.length) return []
     if (kept.length > 0) {
-      return [{ start: names[0].span.start, end: names[names.length - 1].span.end, text: kept.join(', ') }]
+      return [
+        {
+          start: names[0].span.start,
+          end: names[names.length - 1].span.end,
+          text: kept.join(', '),
+        },
+      ]
     }
     const lines = wholeLines(text, span)
     const around = text.slice(lines.start, span.start) + text.slice(span.end, lines.end)

@@ -3,7 +3,8 @@ import { session, source } from '../../testing/programs.ts'
 import { disguiseSecrets } from '../language/secret-data.ts'
 
 const analyzed = (program) => session.analyze(source(program))
-const disguised = (program, published?) => disguiseSecrets(program, analyzed(program).variables, published)
+const disguised = (program, published?) =>
+  disguiseSecrets(program, analyzed(program).variables, published)
 const outline = ({ diagnostics, parameters, variables }) => ({
   problems: diagnostics.map(({ code }) => code),
   parameters,
@@ -40,7 +41,10 @@ test.each([
   ['another line', 'd = [777, 1]\nsecret x = d * 2'],
   ['a chain of names', 'a = 777\nb = fill(a, 3)\nc = concat(b, b)\nx = encrypt(c)'],
   ['a function', 'fn f(a) = [777, a]\nsecret x = f(777)'],
-  ['the operand of a function that encrypts', 'fn hide(n, v) = encrypt(fill(v, n))\nx = hide(2, 777)'],
+  [
+    'the operand of a function that encrypts',
+    'fn hide(n, v) = encrypt(fill(v, n))\nx = hide(2, 777)',
+  ],
   ['a name that a function reads', 'fn hide(v) = encrypt(d * v)\nd = [777, 1]\nx = hide(2)'],
   ['a call of encrypt', 'x = encrypt([777, -1])'],
   ['a call of encryptSymmetric', 'x = encryptSymmetric(encode(linspace(777, 779, 3)))'],
@@ -53,7 +57,10 @@ test.each([
   ['the ends of its own range', 'd = [777, 1]\nsecret x = d in d[1] - 9..d[0] + 9'],
   ['a disabled line', 'secret x = 1\n#off secret x = [777,\n#off 777]'],
   ['a line that a disabled one reads', 'secret x = 1\nd = [777]\n#off y = encrypt(d)'],
-  ['a line that is commented out', 'secret x = 1\n# secret x = [[777, 1],\n#   [777, 2]] in 0..1000'],
+  [
+    'a line that is commented out',
+    'secret x = 1\n# secret x = [[777, 1],\n#   [777, 2]] in 0..1000',
+  ],
 ])('data from %s is replaced, and the program still compiles', (_, lines) => {
   const { text } = disguised(`scheme bfv\n${lines}\noutput x\n`)
   expect(text).not.toContain('777')

@@ -45,13 +45,18 @@ export class OriginalLines {
     this.names = [...lasting].flatMap((statement) =>
       statement.kind === 'data' || statement.kind === 'assign' ? statement.name.text : [],
     )
-    this.lines = program.text.replace(/^\ufeff/, '').trimEnd().split(LINE_END)
+    this.lines = program.text
+      .replace(/^\ufeff/, '')
+      .trimEnd()
+      .split(LINE_END)
     for (const statement of allStatements(program.statements)) {
       const { span, kind } = statement
       const last = span.line + program.text.slice(span.start, span.end).split(LINE_END).length - 1
       if (kind !== 'for') this.lastLines.set(span.line, last)
       if (lasting.has(statement)) continue
-      const hasRemark = program.text.slice(span.end, wholeLines(program.text, span).end).includes('#')
+      const hasRemark = program.text
+        .slice(span.end, wholeLines(program.text, span).end)
+        .includes('#')
       for (let line = span.line - 1; line < last; line++) {
         // The expanded program has output lines of its own.
         this.lines[line] = kind === 'output' && !hasRemark ? '' : commentedOut(this.lines[line])
