@@ -3,6 +3,7 @@ import { formatBytes } from '../../src/model/figures.ts'
 import { recommend } from '../../src/compare/recommendation.ts'
 import {
   COMPARED,
+  hasOutput,
   isAble,
   schemeLabel,
   type Compared,
@@ -12,7 +13,6 @@ import {
 import { formatError } from '../inspector/figures.ts'
 import { closeDialog } from '../state/dialogs.ts'
 import { currentSource, editProgram, useSyntax } from '../state/workspace.ts'
-import { isBlank } from '../steps/rows.ts'
 import { Button } from '../ui/Button.tsx'
 import { Dialog } from '../ui/Dialog.tsx'
 import { Problem } from '../ui/Field.tsx'
@@ -31,12 +31,12 @@ const COLUMNS = {
 
 /** The program under each scheme, side by side. */
 export function CompareDialog(): ReactNode {
-  if (!isBlank(useSyntax())) return <Comparison />
+  if (hasOutput(useSyntax())) return <Comparison />
   return (
     <Dialog title="Compare schemes" onClose={closeDialog}>
       <p>
-        Add a variable and a step first. This then runs your program under BFV, BGV, CKKS and
-        Paillier, and sets their times, sizes and errors side by side.
+        Add a variable, a step and an output first. This then runs your program under BFV, BGV, CKKS
+        and Paillier, and sets their times, sizes and errors side by side.
       </p>
     </Dialog>
   )
@@ -119,7 +119,7 @@ interface RowProps {
 function Row({ scheme, outcome, current, isBest, waiting }: RowProps): ReactNode {
   const costs = outcome && isAble(outcome) ? outcome : null
   const use = (): void => {
-    editProgram(costs!.program)
+    if (costs) editProgram(costs.program)
     closeDialog()
   }
   return (

@@ -5,7 +5,7 @@ import {
   schemeLabel,
   tryScheme,
   type Outcome,
-  type Runner,
+  type Comparer,
 } from '../../src/compare/schemes.ts'
 import type { Failure, Source } from '../../src/session/protocol.ts'
 import type { WorkerApi } from '../worker/api.ts'
@@ -48,7 +48,7 @@ export function useComparison(source: Source): Comparison {
         throw new Error(answer === CANCELLED ? 'Stopped before the end.' : answer.failure)
       return answer
     }
-    const runner: Runner = {
+    const runner: Comparer = {
       analyze: ({ program, files }) =>
         worker.request(files, (api) => api.analyze(program)).then(orThrow),
       run: ({ program, files }, options) =>

@@ -102,3 +102,15 @@ test('a crossing past the measured lengths is marked, and one past the slots is 
     { length: null, extrapolated: true },
   ])
 })
+
+test("lines inside a reason are the user's own too", async () => {
+  const program = 'scheme ckks\ndegree 8192\nscale 40 bits\n#off secret x = 1\ny = x + 1\noutput y'
+  expect(await tryScheme(session, source(program), 'bfv')).toMatchObject({
+    line: 5,
+    reason: expect.stringContaining('from line 4'),
+  })
+})
+
+test('nothing is recommended for a program with no output', async () => {
+  expect(recommend(await compare('scheme bfv\nsecret x = 1\ny = x + 1'))).toBeNull()
+})

@@ -8,7 +8,7 @@ import {
   type Compared,
   type Costs,
   type Outcome,
-  type Runner,
+  type Comparer,
 } from './schemes.ts'
 
 export const LENGTHS = Array.from({ length: 15 }, (_, power) => 2 ** power)
@@ -56,7 +56,7 @@ const workload = (length: number): string => `secret x = fill(1, ${length})\ny =
 
 /** Null where the parameters cannot hold a vector. */
 async function curveOf(
-  runner: Runner,
+  runner: Comparer,
   scheme: Compared,
   settings: string,
   onLength: (length: number) => void,
@@ -106,7 +106,7 @@ export function crossing(seal: Curve, paillier: Curve, figure: 'ms' | 'bytes'): 
 
 /** Paillier against the fastest SEAL scheme that held the program, on vectors of growing length. */
 export async function findCrossover(
-  runner: Runner,
+  runner: Comparer,
   outcomes: Outcome[],
   onLength: (scheme: Compared, length: number) => void = () => {},
 ): Promise<Crossover | null> {

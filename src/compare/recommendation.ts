@@ -1,3 +1,4 @@
+import { ARITHMETIC } from '../model/schemes.ts'
 import { isAble, schemeLabel, type Compared, type Costs, type Outcome } from './schemes.ts'
 
 /** Time and bytes are weighed against each other as if the bytes crossed a link this fast. */
@@ -19,8 +20,10 @@ export function recommend(outcomes: Outcome[]): { scheme: Compared; reasons: str
   if (able.length === 0) return null
   if (able.length === 1)
     return { scheme: able[0].scheme, reasons: ['No other scheme holds this program.'] }
-  const isOnIntegers = able.some(({ scheme }) => scheme === 'bfv' || scheme === 'bgv')
-  const rivals = able.filter(({ scheme }) => !(isOnIntegers && scheme === 'ckks'))
+  const isOnIntegers = able.some(({ scheme }) => ARITHMETIC[scheme].numbers === 'integers')
+  const rivals = able.filter(
+    ({ scheme }) => !(isOnIntegers && ARITHMETIC[scheme].numbers === 'reals'),
+  )
   const best = least(rivals, overall)
   const [fastest, smallest] = [least(able, ({ ms }) => ms), least(able, bytesOf)]
   const weaker = Math.max(...able.map(({ securityBits }) => securityBits)) > best.securityBits
@@ -31,7 +34,7 @@ export function recommend(outcomes: Outcome[]): { scheme: Compared; reasons: str
     bytesOf(best) > NOTABLE * bytesOf(smallest) &&
       `It sends ${times(bytesOf(best) / bytesOf(smallest))} the bytes of ${schemeLabel(smallest.scheme)}.`,
     weaker && 'Its parameters are less secure than the others here.',
-    best.scheme === 'paillier' &&
+    ARITHMETIC[best.scheme].additive &&
       'Paillier can never multiply two secrets, and does not resist quantum computers.',
   ]
   return { scheme: best.scheme, reasons: reasons.filter((reason) => reason !== false) }

@@ -1,19 +1,20 @@
 import { findSetting, setSetting, textOf } from '../language/edits.ts'
 import { parse } from '../language/parser.ts'
-import type { SettingName } from '../language/syntax.ts'
+import { allStatements, type Program, type SettingName } from '../language/syntax.ts'
 import { isError } from '../model/diagnostic.ts'
+import { isOp, traitsOf } from '../model/operations.ts'
 import { ciphertextBytes, MODULUS_SIZES, securityBits } from '../model/paillier.ts'
-import { SCHEMES, type KeyParameters, type Parameters } from '../model/parameters.ts'
+import type { KeyParameters, Parameters } from '../model/parameters.ts'
+import { ALL_SCHEMES, ARITHMETIC } from '../model/schemes.ts'
 import type { Analysis, RunOptions, RunResult, Source } from '../model/results.ts'
 
-export const COMPARED = [...SCHEMES, 'paillier'] as const
+export const COMPARED = ALL_SCHEMES
 export type Compared = (typeof COMPARED)[number]
 
-export const schemeLabel = (scheme: Compared): string =>
-  scheme === 'paillier' ? 'Paillier' : scheme.toUpperCase()
+export const schemeLabel = (scheme: Compared): string => ARITHMETIC[scheme].label
 
 /** A session, in this thread or in a worker. */
-export interface Runner {
+export interface Comparer {
   analyze(source: Source): Analysis | Promise<Analysis>
   run(source: Source, options: RunOptions): Promise<RunResult>
 }
@@ -59,7 +60,7 @@ function programUnder(text: string, current: Analysis, scheme: Compared): string
   if (scheme === (current.paillier ? 'paillier' : current.parameters?.scheme)) return text
   const program = parse(text)
   const [wrap, written] = [findSetting(program, 'wrap'), findSetting(program, 'security')]
-  if (wrap && (scheme === 'ckks' || scheme === 'paillier')) {
+  if (wrap && ARITHMETIC[scheme].numbers !== 'integers') {
     return {
       scheme,
       line: wrap.span.line,
@@ -79,15 +80,17 @@ function programUnder(text: string, current: Analysis, scheme: Compared): string
   if (bits) return setSetting(moved, 'modulus', `${bits} bits`)
   return {
     scheme,
-    line: written!.span.line,
+    line: written?.span.line ?? 1,
     reason: `No modulus of up to ${MODULUS_SIZES.at(-1)} bits gives ${security}-bit security.`,
   }
 }
 
 export function trafficOf(report: Analysis | RunResult, outputSteps: number[]): number {
   const { steps, paillier } = report
-  const inputs = steps.flatMap(({ op, result }, step) =>
-    result === 'ciphertext' && /^(encrypt|load)/.test(op) ? step : [],
+  const inputs = steps.flatMap(({ op, result, operands }, step) =>
+    result === 'ciphertext' && (operands.length === 0 || (isOp(op) && traitsOf(op).encrypts))
+      ? step
+      : [],
   )
   const bytesOf = (step: number): number => {
     if (paillier)
@@ -123,7 +126,7 @@ function factsOf({
 }
 
 /** The result of a warm run, and the time that the first one spent on keys. */
-export async function timedRun(runner: Runner, source: Source): Promise<RunResult> {
+export async function timedRun(runner: Comparer, source: Source): Promise<RunResult> {
   const first = await runner.run(source, { fresh: true })
   if (!first.ok || requestMs(first) > WARM_UP_MS) return first
   const second = await runner.run(source, { fresh: true })
@@ -132,7 +135,7 @@ export async function timedRun(runner: Runner, source: Source): Promise<RunResul
 
 /** Scales the estimate for a long Paillier program by how a short one did against its own. */
 async function extrapolate(
-  runner: Runner,
+  runner: Comparer,
   { program, files }: Source,
   analysis: Analysis,
 ): Promise<Costs> {
@@ -162,21 +165,46 @@ async function extrapolate(
   }
 }
 
+/** From a line of the program as it is run to that of the user's own, which has other settings. */
+function lineFinder(own: string, moved: string): (line: number) => number {
+  const [written, tried] = [own, moved].map((text) => allStatements(parse(text).statements))
+  const [writtenSteps, triedSteps] = [written, tried].map((all) =>
+    all.filter(({ kind }) => kind !== 'setting'),
+  )
+  return (line) => {
+    const found = tried.findLast(({ span }) => span.line <= line)
+    if (!found) return 1
+    if (found.kind !== 'setting')
+      return writtenSteps[triedSteps.indexOf(found)].span.line + line - found.span.line
+    const named = (name: SettingName): number | undefined =>
+      written.find((it) => it.kind === 'setting' && it.name === name)?.span.line
+    return named(found.name) ?? named('scheme') ?? 1
+  }
+}
+
+export const hasOutput = ({ statements }: Program): boolean =>
+  allStatements(statements).some(({ kind }) => kind === 'output')
+
 /** Runs the program under one scheme, or says why that scheme cannot hold it. */
 export async function tryScheme(
-  runner: Runner,
+  runner: Comparer,
   source: Source,
   scheme: Compared,
 ): Promise<Outcome> {
+  if (!hasOutput(parse(source.program)))
+    return { scheme, line: 1, reason: 'The program has no output, so there is nothing to compare.' }
   const program = programUnder(source.program, await runner.analyze(source), scheme)
   if (typeof program !== 'string') return program
   const moved = { ...source, program }
+  const ownLine = lineFinder(source.program, program)
   const unable = ({ diagnostics }: Analysis): Unable | null => {
     const fault = diagnostics.find(isError)
     if (!fault) return null
-    // Settings come and go above the steps, so a line keeps its distance from the end.
-    const [before, after] = [source.program, program].map((text) => text.split(/\r\n?|\n/).length)
-    return { scheme, line: Math.max(1, fault.span.line + before - after), reason: fault.message }
+    const reason = fault.message.replaceAll(
+      /\b([Ll]ine) (\d+)/g,
+      (_, word: string, line: string) => `${word} ${ownLine(Number(line))}`,
+    )
+    return { scheme, line: ownLine(fault.span.line), reason }
   }
   const analysis = await runner.analyze(moved)
   const refusal = unable(analysis)

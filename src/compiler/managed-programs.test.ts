@@ -37,6 +37,7 @@ function randomProgram(seed) {
     named.push({ ...value, text })
   }
   for (let i = between(1, 3); i > 0; i--) {
+    const power = Number(`1e${between(-9, 9)}`)
     const [low, high] = pick(
       isCkks
         ? [
@@ -45,6 +46,9 @@ function randomProgram(seed) {
             [0.5, 3],
             [-40, 7],
             [0, 90000],
+            [-power, power],
+            [0, power],
+            [power, 3 * power],
           ]
         : [
             [0, 1],
@@ -59,7 +63,7 @@ function randomProgram(seed) {
       () => low,
       () => high,
       () => pick([low, high]),
-      () => pick([low, high, inside()]),
+      () => pick([low, high, inside(), isCkks && low <= 0 ? high / 2 ** between(1, 30) : low]),
     ])
     const scalar = chance(15)
     const values = Array.from({ length: scalar ? 1 : length }, draw)
@@ -307,8 +311,8 @@ function randomProgram(seed) {
     const next = pick(moves)(a, partner(a))
     // Doubles keep the integers here exact, and the depth keeps every program within reach.
     const deepest = approximates || next?.approximates ? 13 : isCkks ? 8 : 6
-    if (!next || size(next) > 2 ** 36 || next.depth > deepest || next.values.length > 20000)
-      return a
+    const isExtreme = next && (size(next) > 2 ** 36 || (size(next) > 0 && size(next) < 1e-19))
+    if (!next || isExtreme || next.depth > deepest || next.values.length > 20000) return a
     approximates ||= next.approximates === true
     return { ...next, text: next.approximates ? `(${next.text})` : next.text, approximates: false }
   }
@@ -324,10 +328,17 @@ function randomProgram(seed) {
     program: lines.join('\n'),
     outputs: outputs.map((value) => ({
       ...value,
-      allowed: isCkks ? 2 ** -bits * Math.max(1, size(value) / 2 ** 16) : 0,
+      allowed: value.values.map((x) => (isCkks ? allowedFor(x, size(value), bits) : 0)),
     })),
   }
 }
+
+/** The manual's rule: the bits of precision, and three digits of the value or of a floor. */
+const allowedFor = (x, largest, bits) =>
+  Math.min(
+    2 ** -bits * Math.max(1, largest / 2 ** 16),
+    2 ** -10 * Math.max(Math.abs(x), Math.min(1, largest) || 1),
+  )
 
 function inTheClear(plan) {
   const oracle = new PlanOracle(plan)
@@ -338,14 +349,18 @@ function inTheClear(plan) {
   return new Map(plan.outputs.map((output) => [output.name, read(output)]))
 }
 
-const worstError = (values, expected) =>
-  expected.reduce((most, x, i) => Math.max(most, Math.abs(Number(values[i]) - x)), 0)
+/** The largest share of its allowance that any value's error takes. */
+const worstShare = (values, { values: expected, allowed }) =>
+  expected.reduce(
+    (most, x, i) => Math.max(most, Math.abs(Number(values[i]) - x) / allowed[i] || 0),
+    0,
+  )
 
 test(
   `${COUNT} programs agree in the clear, compiled and encrypted`,
   async () => {
     const session = new Session(nodeWasm)
-    const counts = { leastSpareBits: Infinity }
+    const counts = { leastSpareBits: Infinity, unassured: 0 }
     for (let seed = SEED * 1e6; seed < SEED * 1e6 + COUNT; seed++) {
       const { program, outputs } = randomProgram(seed)
       const { plan, diagnostics } = compile(program, createFileReader(new Map()))
@@ -360,22 +375,26 @@ test(
         { program, files: new Map() },
         { trace: plan.parameters.degree < 8192 },
       )
-      expect.soft(result.diagnostics, told).toEqual([])
-      for (const { text, values, allowed } of outputs) {
-        const decrypted = result.outputs.find(({ name }) => name === text).values
+      const isAssured = plan.outputs.every(({ trustedFrom }) => trustedFrom === 0)
+      if (isAssured) expect.soft(result.diagnostics, told).toEqual([])
+      else counts.unassured++
+      for (const { code } of result.diagnostics) expect.soft(code, told).toBe('precision-lost')
+      for (const output of outputs) {
+        const { text, values } = output
+        const { values: decrypted, verdict } = result.outputs.find(({ name }) => name === text)
         expect.soft(decrypted, told).toHaveLength(values.length)
+        if (!isAssured && verdict === 'wrong') continue
         expect
-          .soft(worstError(compiled.get(text), values), `${text} in the clear, ${told}`)
-          .toBeLessThanOrEqual(allowed)
-        expect
-          .soft(worstError(decrypted, values), `${text} encrypted, ${told}`)
-          .toBeLessThanOrEqual(allowed)
-        const spareBits = Math.log2(allowed / worstError(decrypted, values))
-        if (allowed > 0 && spareBits < counts.leastSpareBits)
-          Object.assign(counts, { leastSpareBits: spareBits, inSeed: seed })
+          .soft(worstShare(compiled.get(text), output), `${text} in the clear, ${told}`)
+          .toBeLessThanOrEqual(1)
+        const share = worstShare(decrypted, output)
+        expect.soft(share, `${text} encrypted, ${told}`).toBeLessThanOrEqual(1)
+        if (-Math.log2(share) < counts.leastSpareBits)
+          Object.assign(counts, { leastSpareBits: -Math.log2(share), inSeed: seed })
       }
     }
     if (process.env.SEALPAD_PROGRAMS) console.log(counts)
+    expect(counts.unassured).toBeLessThanOrEqual(COUNT / 20)
   },
   120_000 + COUNT * 10_000,
 )
