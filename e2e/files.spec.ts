@@ -10,7 +10,6 @@ import {
   output,
   panel,
   programText,
-  startBlank,
   startWith,
   visit,
 } from './actions.ts'
@@ -78,46 +77,6 @@ test('a context and a vector of TenSEAL show its values', async ({ page }) => {
   await addStep(page, 'y', 'x + [1, 2, 3]')
   await expectValues(page, 'y', [8, -6, 12], 'not checked')
   await expect(output(page, 'y')).toContainText('3 values')
-})
-
-test('cells pasted with their headings go on to the choice of columns', async ({ page }) => {
-  await startBlank(page)
-  await button(page, 'Add a variable').click()
-  await dialog(page).getByLabel('Name').fill('marks')
-  await dialog(page).getByLabel('Range from').fill('0')
-  await dialog(page).getByLabel('Range to').fill('100')
-  await dialog(page).getByLabel('Values').fill('Student\tTest\tExam\nAna\t80\t91\nBo\t55\t48\n')
-  await dialog(page)
-    .getByRole('button', { name: /as a table/ })
-    .click()
-  await dialog(page).getByRole('checkbox', { name: 'Exam' }).check()
-  await button(dialog(page), 'Load').click()
-  await expectValues(page, 'marks', [80, 91, 55, 48])
-  expect(await programText(page)).toContain('["Test", "Exam"]) in 0..100')
-})
-
-test('columns are picked from a table, and results are exported', async ({ page }) => {
-  await startBlank(page)
-  const table = 'Staff\r\n\r\nName;Age;Pay;Bonus\r\n<b>Åsa</b>;34;1.200,00;5\r\nBo;51;300;\r\n'
-  await drop(page, { name: 'staff', buffer: Buffer.from(table, 'latin1') })
-  await expect(dialog(page).getByRole('cell', { name: '<b>Åsa</b>' })).toBeVisible()
-  await dialog(page).getByRole('checkbox', { name: 'Bonus' }).check()
-  await expect(dialog(page).getByRole('alert')).toContainText('empty cell in row 5')
-  for (const name of ['Bonus', 'Age', 'Pay'])
-    await dialog(page).getByRole('checkbox', { name }).click()
-  await expect(dialog(page)).toContainText('A vector of 2, from 300 to 1200')
-  await button(dialog(page), 'Load').click()
-  await expectValues(page, 'Pay', [1200, 300])
-
-  await button(page, 'Export the results').click()
-  const { buffer } = await downloaded(page, () =>
-    page.getByRole('menuitem', { name: 'CSV' }).click(),
-  )
-  expect(buffer.toString().split('\r\n').slice(1)).toEqual([
-    'Pay,0,,1200,1200,right',
-    'Pay,1,,300,300,right',
-    '',
-  ])
 })
 
 test('a pasted program opens', async ({ page }) => {

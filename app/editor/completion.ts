@@ -65,7 +65,7 @@ function itemsAt(program: Program, place: Place, files: string[]): Completion[] 
   const { tokens, inside, call, inBrackets, start } = place
   if (inside === 'comment') return []
   if (inside === 'string') {
-    const namesFile = (call?.name === 'load' || call?.name === 'csv') && call.operand === 0
+    const namesFile = call?.operand === 0 && ['load', 'csv', 'npy', 'text'].includes(call.name)
     return namesFile ? files.map((label) => ({ label, kind: 'file' })) : []
   }
   const words = tokens.slice(0, -1).map(({ text }) => text)

@@ -1,80 +1,139 @@
-import { useCallback, type ReactNode } from 'react'
-import type { Column } from '../../src/formats/table/columns.ts'
+import { useCallback, useEffect, useEffectEvent, useState, type ReactNode } from 'react'
 import type { TablePreview } from '../../src/formats/table/preview.ts'
 import { plural } from '../../src/model/figures.ts'
-import { Checkbox, Problem } from '../ui/Field.tsx'
+import { withChoice, type TableOptions } from '../../src/model/tables.ts'
+import { Choice, Field, Problem } from '../ui/Field.tsx'
+import { Select } from '../ui/Select.tsx'
 import { isFailure } from '../worker/connection.ts'
-import type { tryColumns, Upload } from './identify.ts'
-import { columnsOperand } from './loading.ts'
+import type { DataLine, Pick, Picked } from './data-files.ts'
+import type { Upload } from './upload.ts'
 import { capitalized } from './names.ts'
+import { TableChoices } from './TableChoices.tsx'
+import { TableRows } from './TableRows.tsx'
 import { useAnalyst } from './useAnalyst.ts'
 
 interface ColumnPickerProps {
   upload: Upload
-  table: TablePreview
-  chosen: Column[]
-  onChange: (columns: Column[]) => void
+  /** Null while the choice is being read, or cannot be. */
+  onChange: (lines: DataLine[] | null) => void
 }
 
-/** The top of a table, with a checkbox on each column. */
-export function ColumnPicker({ upload, table, chosen, onChange }: ColumnPickerProps): ReactNode {
-  const { columns, rows, rowCount } = table
-  const toggle = (key: Column, isOn: boolean): void =>
-    onChange(columns.map((it) => it.key).filter((it) => (it === key ? isOn : chosen.includes(it))))
-  const hidden = rowCount - rows.length
+/** A table's rows, in which the user ticks columns and settles what is ambiguous. */
+export function ColumnPicker({ upload, onChange }: ColumnPickerProps): ReactNode {
+  const [pick, setPick] = useState<Pick>({ options: {}, columns: null, apart: false })
+  const answer = useAnalyst<Picked>(
+    useCallback((api) => api.pickFromTable(upload, pick), [upload, pick]),
+  )
+  const picked = isFailure(answer) ? null : answer
+  // The last rows stay in view, and keep the focus, while the next are read.
+  const [shown, setShown] = useState<Picked | null>(null)
+  if (picked?.preview && picked !== shown) setShown(picked)
+
+  const report = useEffectEvent(onChange)
+  useEffect(
+    () => report(picked && 'lines' in picked.outcome ? picked.outcome.lines : null),
+    [picked],
+  )
+
+  const chosen = pick.columns ?? shown?.columns ?? []
+  const choose = (choice: TableOptions): void =>
+    setPick({ ...pick, options: withChoice(pick.options, choice) })
+  const tick = (columns: number[]): void =>
+    setPick({ ...pick, columns: columns.toSorted((a, b) => a - b) })
   return (
     <>
-      <div className="column-picker" tabIndex={0}>
-        <table aria-label={`Columns of ${upload.name}`}>
-          <thead>
-            <tr>
-              <th scope="col">
-                <span className="visually-hidden">Row</span>
-              </th>
-              {columns.map(({ key, label }) => (
-                <th key={key} scope="col" data-chosen={chosen.includes(key)}>
-                  <Checkbox checked={chosen.includes(key)} onChange={(isOn) => toggle(key, isOn)}>
-                    {label}
-                  </Checkbox>
-                </th>
-              ))}
-            </tr>
-          </thead>
-          <tbody>
-            {rows.map(({ number, cells }) => (
-              <tr key={number}>
-                <th scope="row">{number}</th>
-                {columns.map(({ key, numeric }, at) => (
-                  <td key={key} data-chosen={chosen.includes(key)} data-numeric={numeric}>
-                    {cells[at]}
-                  </td>
-                ))}
-              </tr>
-            ))}
-          </tbody>
-        </table>
-      </div>
-      {chosen.length > 0 && (
-        <Outcome upload={upload} columns={JSON.stringify(columnsOperand(chosen))}>
-          {hidden > 0 && ` ${plural(hidden, 'more row')} not shown.`}
-        </Outcome>
+      {shown?.preview && (
+        <>
+          <div className="row table-settings">
+            <Layout preview={shown.preview} pick={pick} onChange={setPick} />
+            {shown.preview.numericColumns.length > 1 && (
+              <button
+                type="button"
+                className="link"
+                onClick={() => tick(shown.preview?.numericColumns ?? [])}
+              >
+                Tick all columns of numbers
+              </button>
+            )}
+            {chosen.length > 1 && (
+              <Choice
+                label={`Variables from ${upload.name}`}
+                value={pick.apart ? 'apart' : 'matrix'}
+                options={{ matrix: 'One matrix', apart: 'A variable each' }}
+                onChange={(way) => setPick({ ...pick, apart: way === 'apart' })}
+              />
+            )}
+          </div>
+          <TableRows
+            name={upload.name}
+            preview={shown.preview}
+            options={pick.options}
+            chosen={chosen}
+            onColumn={(at, isOn) => tick(isOn ? [...chosen, at] : chosen.filter((it) => it !== at))}
+            onRow={(number, counts) => choose(counts ? { keep: [number] } : { skip: [number] })}
+          />
+        </>
       )}
+      {answer === null && <p className="small muted">Reading…</p>}
+      {isFailure(answer) && <Problem className="small">{answer.failure}</Problem>}
+      {picked && <Outcome picked={picked} onChoose={choose} />}
     </>
   )
 }
 
-/** `columns` is JSON, so that an equal choice does not ask the worker again. */
-function Outcome(props: { upload: Upload; columns: string; children: ReactNode }): ReactNode {
-  const { upload, columns, children } = props
-  const answer = useAnalyst<ReturnType<typeof tryColumns>>(
-    useCallback((api) => api.tryColumns(upload, JSON.parse(columns) as Column), [upload, columns]),
+function Layout(props: {
+  preview: TablePreview
+  pick: Pick
+  onChange: (pick: Pick) => void
+}): ReactNode {
+  const { preview, pick, onChange } = props
+  const { sheetNames, rows } = preview
+  const header = pick.options.header ?? rows.find(({ role }) => role === 'heading')?.number ?? 0
+  const headings = rows.map(({ number }) => ({ value: String(number), label: `Row ${number}` }))
+  return (
+    <>
+      {sheetNames.length > 1 && (
+        <Field label="Sheet">
+          {(id) => (
+            <Select
+              id={id}
+              value={pick.options.sheet ?? sheetNames[0]}
+              options={sheetNames}
+              onChange={(sheet) => onChange({ ...pick, options: { sheet }, columns: null })}
+            />
+          )}
+        </Field>
+      )}
+      <Field label="Headings">
+        {(id) => (
+          <Select
+            id={id}
+            value={String(header)}
+            options={[{ value: '0', label: 'None' }, ...headings]}
+            onChange={(row) =>
+              onChange({ ...pick, options: { ...pick.options, header: Number(row) } })
+            }
+          />
+        )}
+      </Field>
+    </>
   )
-  if (answer === null) return <p className="small muted">Reading…</p>
-  if (isFailure(answer)) return <Problem className="small">{answer.failure}</Problem>
-  if ('problem' in answer) return <Problem className="small">{answer.problem}</Problem>
+}
+
+function Outcome(props: { picked: Picked; onChoose: (choice: TableOptions) => void }): ReactNode {
+  const { outcome, preview } = props.picked
+  if ('finding' in outcome) {
+    return (
+      <>
+        <Problem className="small">The table {outcome.finding}</Problem>
+        <TableChoices choices={outcome.choices} onChoose={props.onChoose} />
+      </>
+    )
+  }
+  const omitted = preview?.omittedCount ?? 0
   return (
     <p className="small muted">
-      {capitalized(answer.summary)}.{children}
+      {capitalized(outcome.summary)}.{omitted > 0 && ` ${plural(omitted, 'row')} left out.`}
     </p>
   )
 }

@@ -2,7 +2,8 @@ import type { ReactNode } from 'react'
 import type { Files } from '../../src/model/files.ts'
 import type { Source } from '../../src/session/protocol.ts'
 import { Checkbox } from '../ui/Field.tsx'
-import type { Identity, Upload } from './identify.ts'
+import type { Identity } from './identify.ts'
+import type { Upload } from './upload.ts'
 import { areEqual, quotableName } from './names.ts'
 
 /** An upload with the name of a file of the workspace, and other content. */

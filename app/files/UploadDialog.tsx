@@ -17,7 +17,8 @@ import { Form } from '../ui/Form.tsx'
 import { isFailure } from '../worker/connection.ts'
 import { openWorkspace } from '../workspaces/start.ts'
 import { entriesFor, repeatedKind, type Amendment } from './entries.ts'
-import type { Identified, Upload } from './identify.ts'
+import type { Identified, Identity } from './identify.ts'
+import type { Upload } from './upload.ts'
 import { isAwaited, isValue, withLoad } from './loading.ts'
 import { KIND_LABELS, PASTED } from './names.ts'
 import { clashesOf, ReplaceChoice, withoutFiles } from './Replacing.tsx'
@@ -45,8 +46,18 @@ async function read(file: File): Promise<Upload | string> {
     : `"${file.name}" could not be read. For a folder, choose the files in it.`
 }
 
+const keys = new WeakMap<Upload, number>()
+let lastKey = 0
+
+/** An entry keeps what is ticked in it when one above it is removed. */
+function keyOf(upload: Upload): number {
+  const key = keys.get(upload) ?? ++lastKey
+  keys.set(upload, key)
+  return key
+}
+
 /** Null while the worker looks at the uploads. */
-function useIdentified(uploads: Upload[]): Identified | null {
+function useIdentified(uploads: Upload[]): (Identified & { isPartial?: true }) | null {
   const [analysis] = useState(useAnalysis())
   const answer = useAnalyst<Identified>(
     useCallback(
@@ -59,7 +70,16 @@ function useIdentified(uploads: Upload[]): Identified | null {
       [uploads, analysis],
     ),
   )
-  if (!isFailure(answer)) return answer
+  // While one more file is read, the others keep their identity, and so their pickers stay.
+  const [known] = useState(new WeakMap<Upload, Identity>())
+  if (answer === null) {
+    const earlier = uploads.flatMap((upload) => known.get(upload) ?? [])
+    return earlier.length > 0 ? { identities: earlier, own: 'none', isPartial: true } : null
+  }
+  if (!isFailure(answer)) {
+    uploads.forEach((upload, index) => known.set(upload, answer.identities[index]))
+    return answer
+  }
   return { identities: uploads.map(() => ({ problem: answer.failure })), own: 'none' }
 }
 
@@ -76,7 +96,7 @@ export function UploadDialog(props: UploadDialogProps): ReactNode {
   const [shown, setShown] = useState(true)
   const [wantsAlone, setAlone] = useState<boolean | null>(null)
   const [replacing, setReplacing] = useState(new Map<string, boolean>())
-  const { identities, own = 'none' } = useIdentified(uploads) ?? {}
+  const { identities, own = 'none', isPartial } = useIdentified(uploads) ?? {}
 
   const [add] = useState(() => async (files: File[], said?: Amendment): Promise<void> => {
     const results = await Promise.all(files.map(read))
@@ -136,7 +156,12 @@ export function UploadDialog(props: UploadDialogProps): ReactNode {
     >
       <Form
         submit="Load"
-        disabled={loads.length === 0 || !!repeated || entries.some(({ problem }) => problem)}
+        disabled={
+          loads.length === 0 ||
+          isPartial ||
+          !!repeated ||
+          entries.some(({ problem, isUnsettled }) => problem ?? isUnsettled)
+        }
         onSubmit={submit}
         aside={
           entries.some(({ needsName }) => needsName) && (
@@ -151,7 +176,7 @@ export function UploadDialog(props: UploadDialogProps): ReactNode {
           <span>Choose files, or drop them here</span>
           <span className="small muted">
             Parameters, keys, ciphertexts and plaintexts from SEAL, Pyfhel, TenSEAL or
-            python-paillier, and CSV tables. They stay in this browser.
+            python-paillier, tables as CSV or .xlsx, and NumPy’s files. They stay in this browser.
           </span>
           <input
             type="file"
@@ -184,12 +209,13 @@ export function UploadDialog(props: UploadDialogProps): ReactNode {
             {entries.map((entry, index) => (
               <UploadEntry
                 alone={alone}
-                key={index}
+                key={keyOf(entry.upload)}
                 entry={entry}
-                onAmend={(change) => {
-                  const amended = { ...amendments.get(entry.upload), ...change }
-                  setAmendments(new Map(amendments).set(entry.upload, amended))
-                }}
+                onAmend={(change) =>
+                  setAmendments((old) =>
+                    new Map(old).set(entry.upload, { ...old.get(entry.upload), ...change }),
+                  )
+                }
                 onRemove={() => setUploads(uploads.toSpliced(index, 1))}
               />
             ))}

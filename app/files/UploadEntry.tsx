@@ -4,6 +4,7 @@ import { formatBytes } from '../../src/model/figures.ts'
 import { IconButton } from '../ui/Button.tsx'
 import { Choice, Problem, TextInput } from '../ui/Field.tsx'
 import { Select } from '../ui/Select.tsx'
+import { ArrayPicker } from './ArrayPicker.tsx'
 import { ColumnPicker } from './ColumnPicker.tsx'
 import type { Amendment, Entry } from './entries.ts'
 import type { SealIdentity } from './identify.ts'
@@ -21,6 +22,7 @@ interface UploadEntryProps {
 export function UploadEntry({ entry, alone, onAmend, onRemove }: UploadEntryProps): ReactNode {
   const { upload, identity, load, needsName, problem } = entry
   const seal = identity && 'kinds' in identity ? identity : null
+  const data = identity && 'data' in identity ? identity : null
   const choices = seal?.kinds.length === 1 ? seal.kinds[0] : []
   const mismatch = seal?.mismatch[alone ? 'alone' : 'here']
   return (
@@ -38,15 +40,15 @@ export function UploadEntry({ entry, alone, onAmend, onRemove }: UploadEntryProp
             onChange={(kind) => onAmend({ kind })}
           />
         )}
-        {load?.table && needsName && (
+        {load?.data && needsName && (
           <Choice
             label={`Kind of ${upload.name}`}
-            value={load.table.secret ? 'secret' : 'public'}
+            value={load.data.secret ? 'secret' : 'public'}
             options={{ secret: 'Encrypt', public: 'Keep clear' }}
             onChange={(word) => onAmend({ secret: word === 'secret' })}
           />
         )}
-        {load && needsName && (
+        {load && needsName && (load.data?.variables.length ?? 1) <= 1 && (
           <TextInput
             aria-label={`Variable for ${upload.name}`}
             size={9}
@@ -57,16 +59,12 @@ export function UploadEntry({ entry, alone, onAmend, onRemove }: UploadEntryProp
         <IconButton icon={X} label={`Remove ${upload.name}`} onClick={onRemove} />
       </div>
       {seal && <Facts {...seal} />}
-      {identity && 'table' in identity && !needsName && (
-        <p className="small muted">A table that the program asks for.</p>
+      {data && !needsName && <p className="small muted">A file that the program asks for.</p>}
+      {data?.data === 'table' && needsName && (
+        <ColumnPicker upload={upload} onChange={(lines) => onAmend({ lines })} />
       )}
-      {identity && 'table' in identity && needsName && (
-        <ColumnPicker
-          upload={upload}
-          table={identity.table}
-          chosen={load!.table!.columns}
-          onChange={(columns) => onAmend({ columns })}
-        />
+      {data?.data === 'arrays' && needsName && (
+        <ArrayPicker arrays={data.arrays} onChange={(lines) => onAmend({ lines })} />
       )}
       <Problem className="small">
         {identity && 'problem' in identity ? identity.problem : problem}

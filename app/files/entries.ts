@@ -1,11 +1,11 @@
 // What the upload dialog would do with each file.
-import type { Column } from '../../src/formats/table/columns.ts'
-import type { TablePreview } from '../../src/formats/table/preview.ts'
 import { parse } from '../../src/language/parser.ts'
 import type { ObjectKind } from '../../src/model/files.ts'
 import type { Source } from '../../src/session/protocol.ts'
 import { freeName, nameProblem, takenNames } from '../steps/naming.ts'
-import type { Identity, SealIdentity, Upload } from './identify.ts'
+import type { DataLine } from './data-files.ts'
+import type { Identity, SealIdentity } from './identify.ts'
+import type { Upload } from './upload.ts'
 import { isAwaited, isValue, type Load } from './loading.ts'
 import { PASTED, stemFor } from './names.ts'
 
@@ -13,7 +13,8 @@ import { PASTED, stemFor } from './names.ts'
 export interface Amendment {
   kind?: ObjectKind
   variable?: string
-  columns?: Column[]
+  /** What is ticked in a table or a NumPy file; null if that cannot be read. */
+  lines?: DataLine[] | null
   secret?: boolean
   /** The end of a secret's line, such as " in 0..100". */
   range?: string
@@ -25,8 +26,10 @@ export interface Entry {
   load: Load | null
   /** Whether it becomes a variable; not where a line of the program already asks for the file. */
   needsName: boolean
-  /** With the variable's name, or the choice of columns. */
+  /** With the variable's name. */
   problem: string | null
+  /** Whether the user has yet to say what to take from it. */
+  isUnsettled?: boolean
 }
 
 export interface Choices {
@@ -42,10 +45,6 @@ function stemOf(file: string): string {
     .replace(/[^\p{L}\p{N}_]+/gu, '_')
     .slice(0, 32)
   return /^[\p{L}_]/u.test(stem) ? stem : `x${stem}`
-}
-
-function firstColumns({ columns }: TablePreview): Column[] {
-  return [(columns.find(({ numeric }) => numeric) ?? columns[0])?.key ?? []].flat()
 }
 
 function kindsToLoad(
@@ -71,6 +70,33 @@ function withoutDoubles(entries: Entry[]): Entry[] {
   })
 }
 
+const fileStem = ({ name }: Upload): string => (name === PASTED ? 'pasted' : stemOf(name))
+
+/** Adds the names of its variables to `taken`. */
+function dataEntry(
+  upload: Upload,
+  identity: Identity,
+  amendment: Amendment,
+  source: Source,
+  taken: Set<string>,
+): Entry {
+  const { lines, secret = true, range = '' } = amendment
+  const nameOf = (line?: DataLine): string =>
+    freeName(taken, line?.title ? stemOf(`${line.title}.`) : fileStem(upload))
+  const isOne = !lines || lines.length === 1
+  const variable = (isOne ? amendment.variable : null) ?? nameOf(lines?.[0])
+  const name = upload.name === PASTED ? `${variable}.csv` : upload.name
+  const needsName = !isAwaited(source, name)
+  const problem = needsName ? nameProblem(variable, taken) : null
+  const variables = (needsName && lines ? lines : []).map((line) => {
+    const own = isOne ? variable : nameOf(line)
+    taken.add(own)
+    return { ...line, variable: own }
+  })
+  const load = { ...upload, name, kinds: [], variable, data: { variables, secret, range } }
+  return { upload, identity, load, needsName, problem, isUnsettled: needsName && !lines }
+}
+
 export function entriesFor(
   uploads: Upload[],
   identities: Identity[] | undefined,
@@ -84,33 +110,19 @@ export function entriesFor(
       return { upload, identity, load: null, needsName: false, problem: null }
     }
     const amendment = amendments.get(upload) ?? {}
-    const isTable = 'table' in identity
-    const columns = isTable ? (amendment.columns ?? firstColumns(identity.table)) : []
-    const kinds = isTable ? [] : kindsToLoad(identity, amendment, wanted)
-    const isPasted = upload.name === PASTED
-    const isNamed = columns.length === 1 && typeof columns[0] === 'string'
-    const stem = isNamed ? stemOf(`${columns[0]}.`) : isPasted ? 'pasted' : stemOf(upload.name)
-    const variable = amendment.variable ?? freeName(taken, stem)
-    const isVariable = isTable || kinds.some(isValue)
+    if ('data' in identity) return dataEntry(upload, identity, amendment, source, taken)
+    const kinds = kindsToLoad(identity, amendment, wanted)
+    const variable = amendment.variable ?? freeName(taken, fileStem(upload))
+    const isVariable = kinds.some(isValue)
     const pastedStem = isVariable ? variable : stemFor(kinds[0], keySet)
-    const name = isPasted
-      ? `${pastedStem}.${isTable ? 'csv' : identity.isPaillier ? 'json' : 'b64'}`
-      : upload.name
+    const name =
+      upload.name === PASTED ? `${pastedStem}.${identity.isPaillier ? 'json' : 'b64'}` : upload.name
 
     const needsName = isVariable && !isAwaited(source, name)
-    const lacksColumns = isTable && columns.length === 0 ? 'Choose at least one column.' : null
-    const problem = needsName ? (lacksColumns ?? nameProblem(variable, taken)) : null
+    const problem = needsName ? nameProblem(variable, taken) : null
     if (needsName) taken.add(variable)
-    const content = isTable
-      ? { table: { columns, secret: amendment.secret ?? true, range: amendment.range ?? '' } }
-      : { length: identity.length }
-    return {
-      upload,
-      identity,
-      load: { ...upload, name, kinds, variable, ...content },
-      needsName,
-      problem,
-    }
+    const load = { ...upload, name, kinds, variable, length: identity.length }
+    return { upload, identity, load, needsName, problem }
   })
   return withoutDoubles(entries)
 }

@@ -2,21 +2,14 @@ import { describeFile, type FileDescription } from '../../src/formats/describe.t
 import { fileFacts, filePhrase, objectFacts, type Fact } from '../../src/formats/facts.ts'
 import { paillierFacts, readPaillierFile } from '../../src/formats/paillier.ts'
 import { createFileReader } from '../../src/formats/reader.ts'
-import type { Column } from '../../src/formats/table/columns.ts'
-import { previewTable, type TablePreview } from '../../src/formats/table/preview.ts'
 import { textOf } from '../../src/formats/text.ts'
-import { tightRange } from '../../src/circuit/declared-ranges.ts'
 import type { FileReader, ObjectKind } from '../../src/model/files.ts'
 import { KEY_KINDS } from '../../src/model/keys.ts'
 import { parametersKey, type SealParameters } from '../../src/model/parameters.ts'
-import { describeShape } from '../../src/model/values.ts'
+import { identifyData, type DataIdentity } from './data-files.ts'
+import type { Upload } from './upload.ts'
 
 // Runs in a worker: a file may have to be decompressed.
-
-export interface Upload {
-  name: string
-  bytes: Uint8Array
-}
 
 export interface SealIdentity {
   /** For each object, two kinds where the content alone does not tell, the likelier first. */
@@ -30,7 +23,7 @@ export interface SealIdentity {
   mismatch: { alone: string | null; here: string | null }
 }
 
-export type Identity = { problem: string } | { table: TablePreview } | SealIdentity
+export type Identity = { problem: string } | DataIdentity | SealIdentity
 
 export interface Identified {
   identities: Identity[]
@@ -76,15 +69,6 @@ function mismatchOf(
   return null
 }
 
-/** A file that is no SEAL object is a table if it has a column of numbers, or is named as one. */
-function asTable({ name, bytes }: Upload, problem: string): Identity {
-  const table = previewTable(bytes, name)
-  const isNamedSo = /\.(csv|tsv|xlsx?|ods)$/i.test(name)
-  if ('problem' in table) return { problem: isNamedSo ? table.message : problem }
-  const hasNumbers = table.columns.some(({ numeric }) => numeric)
-  return isNamedSo || (hasNumbers && problem.includes('not a SEAL file')) ? { table } : { problem }
-}
-
 function asPaillier({ name, bytes }: Upload, isPaillier: boolean): Identity | null {
   const file = readPaillierFile(bytes, name)
   if (!file || 'problem' in file) return file && { problem: file.message }
@@ -105,16 +89,24 @@ export function identify(
   uploads: Upload[],
   { parameters, areAutomatic, isPaillier = false }: Surroundings,
 ): Identified {
-  const stored = uploads.flatMap(storedIn).at(-1)
-  const alone = stored ?? uploads.flatMap(impliedBy).at(0) ?? null
+  // A large table is not searched for SEAL's objects first.
+  const named = uploads.map((upload) => identifyData(upload, false))
+  const others = uploads.filter((_, index) => named[index] === null)
+  const stored = others.flatMap(storedIn).at(-1)
+  const alone = stored ?? others.flatMap(impliedBy).at(0) ?? null
   const adapts = !parameters || (areAutomatic && alone?.scheme === parameters.scheme)
   const here = stored ?? (adapts ? alone : parameters)
-  const identities = uploads.map((upload): Identity => {
+  const identities = uploads.map((upload, index): Identity => {
     const { name, bytes } = upload
+    if (named[index]) return named[index]
     const paillier = asPaillier(upload, isPaillier)
     if (paillier) return paillier
     const file = describeFile(bytes, { name, parameters: alone ?? here ?? undefined })
-    if ('problem' in file) return asTable(upload, file.message)
+    if ('problem' in file) {
+      return (
+        identifyData(upload, file.message.includes('not a SEAL file')) ?? { problem: file.message }
+      )
+    }
     return {
       kinds: file.objects.map(({ kind, alternative }) =>
         alternative ? [kind, alternative] : [kind],
@@ -131,17 +123,6 @@ export function identify(
   if (hasPaillierKey) return { identities, own: isPaillier ? 'same' : 'other' }
   const isSame = alone && parameters && parametersKey(alone) === parametersKey(parameters)
   return { identities, own: alone ? (isSame ? 'same' : 'other') : 'none' }
-}
-
-/** What `csv` would give for these columns, in a few words. */
-export function tryColumns(
-  upload: Upload,
-  columns: Column | Column[],
-): { summary: string } | { problem: string } {
-  const table = readerOf(upload).table(upload.name, columns)
-  if ('problem' in table) return { problem: table.message }
-  const { low, high } = tightRange(table.values)
-  return { summary: `${describeShape(table.shape)}, from ${low} to ${high}` }
 }
 
 export function holdsSecretKey(bytes: Uint8Array): boolean {

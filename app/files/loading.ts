@@ -1,4 +1,3 @@
-import type { Column } from '../../src/formats/table/columns.ts'
 import { setSetting } from '../../src/language/edits.ts'
 import { parse } from '../../src/language/parser.ts'
 import { addOutput, dataOffset, insertStatement } from '../../src/language/statement-edits.ts'
@@ -7,7 +6,8 @@ import type { ObjectKind } from '../../src/model/files.ts'
 import type { Source } from '../../src/session/protocol.ts'
 import { usingClause } from '../keys/key-sets.ts'
 import { withSettings } from '../parameters/settings.ts'
-import type { Upload } from './identify.ts'
+import type { DataLine } from './data-files.ts'
+import type { Upload } from './upload.ts'
 import { addFile, quotableName } from './names.ts'
 
 export interface Load extends Upload {
@@ -17,7 +17,7 @@ export interface Load extends Upload {
   variable: string
   /** How many slots hold values, where the file says. */
   length?: number | null
-  table?: { columns: Column[]; secret: boolean; range: string }
+  data?: { variables: (DataLine & { variable: string })[]; secret: boolean; range: string }
 }
 
 export const isValue = (kind: ObjectKind): kind is 'ciphertext' | 'plaintext' =>
@@ -34,10 +34,6 @@ export function isAwaited(source: Source, name: string): boolean {
   return !source.files.has(file) && namedFiles(parse(source.program)).has(file)
 }
 
-/** One column is a vector, and several are a matrix. */
-export const columnsOperand = (columns: Column[]): Column | Column[] =>
-  columns.length === 1 ? columns[0] : columns
-
 function withData(text: string, line: string, variable: string, shown: boolean): string {
   const before = parse(text)
   const program = insertStatement(before, dataOffset(before), line)
@@ -48,14 +44,16 @@ function withData(text: string, line: string, variable: string, shown: boolean):
 export function withLoad(source: Source, load: Load, keySet: string, shown: boolean): Source {
   const { files, name } = addFile(source.files, load.name, load.bytes)
   if (isAwaited(source, load.name)) return { ...source, files }
-  const { kinds, variable, table } = load
-  if (table) {
-    const written = table.columns.map((column) => JSON.stringify(column))
-    const call = `csv("${name}", ${written.length === 1 ? written[0] : `[${written.join(', ')}]`})`
-    const line = table.secret
-      ? `secret ${variable} = ${call}${table.range}${usingClause(keySet)}`
-      : `public ${variable} = ${call}`
-    return { files, program: withData(source.program, line, variable, shown) }
+  const { kinds, variable, data } = load
+  if (data) {
+    const program = data.variables.reduce((text, { variable: own, call, operands }) => {
+      const definition = `${own} = ${call}(${[`"${name}"`, ...operands].join(', ')})`
+      const line = data.secret
+        ? `secret ${definition}${data.range}${usingClause(keySet)}`
+        : `public ${definition}`
+      return withData(text, line, own, shown)
+    }, source.program)
+    return { files, program }
   }
   const call = `load("${name}")`
   const program = kinds.reduce((text, kind) => {

@@ -7,9 +7,7 @@ import { download } from '../ui/download.ts'
 export function downloadResults(result: RunResult, format: ExportFormat): void {
   const name = `${useWorkspace.getState().name}-results.${format}`
   import('../../src/session/export.ts').then(
-    // Without a byte order mark, Excel misreads names that are not ASCII.
-    ({ exportResults }) =>
-      download(name, (format === 'csv' ? '\ufeff' : '') + exportResults(result, format)),
+    ({ exportResults }) => download(name, exportResults(result, format)),
     () => notify('The export could not be loaded. Check the connection and try again.', 'problem'),
   )
 }

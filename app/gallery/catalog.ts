@@ -20,7 +20,7 @@ const textOf = (file: string): string => TEXTS[`../../examples/${file}`]
 
 function read(path: string, group: Group): Example {
   const program = textOf(`${path}.he`)
-  const names = [...program.matchAll(/\b(?:csv|load)\("([^"]+)"/g)].map(([, name]) => name)
+  const names = [...program.matchAll(/\b(?:csv|npy|text|load)\("([^"]+)"/g)].map(([, name]) => name)
   return {
     ...describe(program),
     path,

@@ -1,5 +1,6 @@
 import { Download } from 'lucide-react'
 import type { ReactNode } from 'react'
+import { csvFile } from '../../src/formats/table/write.ts'
 import { range } from '../../src/labs/ring/integers.ts'
 import type { Basis, Ring } from '../../src/labs/ring/ring.ts'
 import { IconButton } from '../ui/Button.tsx'
@@ -15,7 +16,6 @@ export type Column = { heading: string } & (
 /** Up to this many rows are all shown. */
 export const SMALL_RING = 64
 const PAGE_ROWS = 16
-const BYTE_ORDER_MARK = '\uFEFF'
 
 /** The column that names the elements of a basis. */
 export function basisColumn(ring: Ring, basis: Basis, root = 'ω'): Column {
@@ -36,8 +36,7 @@ function csvOf({ length, columns }: TableProps): string {
   const rows = range(length).map((row) =>
     columns.map((column) => ('label' in column ? column.label(row) : column.values[row])),
   )
-  const lines = [columns.map(({ heading }) => heading), ...rows].map((cells) => cells.join())
-  return `${BYTE_ORDER_MARK}${lines.join('\r\n')}\r\n`
+  return csvFile([columns.map(({ heading }) => heading), ...rows])
 }
 
 export function Table(props: TableProps): ReactNode {

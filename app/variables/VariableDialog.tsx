@@ -4,6 +4,8 @@ import { redefine } from '../../src/language/renaming.ts'
 import { dataOffset, insertStatement, lineAt } from '../../src/language/statement-edits.ts'
 import type { Program, StatementOf } from '../../src/language/syntax.ts'
 import { MAIN_KEY_SET } from '../../src/model/keys.ts'
+import { withChoice } from '../../src/model/tables.ts'
+import { TableChoices } from '../files/TableChoices.tsx'
 import { usingClause } from '../keys/key-sets.ts'
 import { KeySetField } from '../keys/KeySetField.tsx'
 import { closeDialog, openDialog } from '../state/dialogs.ts'
@@ -23,7 +25,6 @@ import {
   readRange,
   type DataForm,
 } from './data-form.ts'
-import { looksLikeCells } from './values.ts'
 
 const WAYS: Record<DataForm['way'], string> = {
   typed: 'Type',
@@ -67,9 +68,8 @@ export function VariableDialog({ editing }: { editing: Editing }): ReactNode {
       : ''
   const isEmpty = form.way === 'typed' && form.typed === ''
   const isTable =
-    !editing && form.way === 'typed' && 'problem' in data && looksLikeCells(form.typed)
+    !editing && /\n/.test(form.typed.trim()) && ('problem' in data ? data.choices : data.isPartial)
 
-  // The table reader knows headings, labels, currencies and decimal commas.
   function chooseColumns(): void {
     const files = [new File([form.typed], `${name}.csv`)]
     const clause = 'clause' in range ? range.clause : ''
@@ -137,7 +137,17 @@ export function VariableDialog({ editing }: { editing: Editing }): ReactNode {
             {'description' in data && data.description}
           </Preview>
         )}
-        {isTable && <Button onClick={chooseColumns}>Read these cells as a table…</Button>}
+        {'problem' in data && (
+          <TableChoices
+            choices={data.choices ?? []}
+            onChoose={(choice) =>
+              setForm({ ...form, options: withChoice(form.options ?? {}, choice) })
+            }
+          />
+        )}
+        {isTable && (
+          <Button onClick={chooseColumns}>Open as a table, to pick columns and rows…</Button>
+        )}
       </Form>
     </Dialog>
   )
@@ -154,7 +164,7 @@ function DataFields(props: { form: DataForm; onChange: (form: DataForm) => void 
         placeholder="1, 2, 3, or paste from a spreadsheet"
         data-first-focus
         value={form.typed}
-        onChange={({ target }) => onChange({ ...form, typed: target.value })}
+        onChange={({ target }) => onChange({ ...form, typed: target.value, options: {} })}
         onKeyDown={submitOnEnter}
         {...VERBATIM}
       />

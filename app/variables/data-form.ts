@@ -1,5 +1,6 @@
 import { textOf } from '../../src/language/edits.ts'
 import type { Expression, Program } from '../../src/language/syntax.ts'
+import type { TableOptions } from '../../src/model/tables.ts'
 import { readExpression, readValues, type Reading } from './values.ts'
 
 /** The ways to generate data: the label and first value of each field. */
@@ -15,6 +16,8 @@ export interface DataForm {
   way: 'typed' | Generator
   typed: string
   operands: string[]
+  /** How the user has settled what is ambiguous in `typed`. */
+  options?: TableOptions
 }
 
 export const firstOperands = (way: Generator): string[] => Object.values(GENERATORS[way].fields)
@@ -37,8 +40,8 @@ export function formFor({ text }: Program, value: Expression): DataForm {
   return { way: 'typed', typed: losesNothing ? typed.slice(1, -1) : typed, operands: [] }
 }
 
-export function readForm({ way, typed, operands }: DataForm): Reading {
-  if (way === 'typed') return readValues(typed)
+export function readForm({ way, typed, operands, options }: DataForm): Reading {
+  if (way === 'typed') return readValues(typed, options)
   const given: string[] = []
   for (const [index, label] of Object.keys(GENERATORS[way].fields).entries()) {
     const operand = operands.at(index)?.trim() ?? ''

@@ -1,8 +1,14 @@
+import { isNumber } from '../../src/formats/table/numbers.ts'
+import { readPasted } from '../../src/formats/table/pasted.ts'
 import { parse } from '../../src/language/parser.ts'
 import type { Expression } from '../../src/language/syntax.ts'
+import { realPart } from '../../src/math/scalar.ts'
+import type { TableChoice, TableOptions } from '../../src/model/tables.ts'
 import { describeShape } from '../../src/model/values.ts'
 
-export type Reading = { expression: string; description: string } | { problem: string }
+export type Reading =
+  | { expression: string; description: string; isPartial?: boolean }
+  | { problem: string; choices?: TableChoice[] }
 
 const NUMBER = /^[-+]?(0x[\da-f_]+|(\d[\d_]*(\.\d*)?|\.\d+)(e[-+]?\d+)?i?)$/i
 
@@ -17,51 +23,72 @@ export function readExpression(text: string): Expression | { problem: string } {
   return { problem: plain.at(0)?.message ?? 'Give one expression, without a comment.' }
 }
 
+const list = (items: string[]): string => `[${items.join(', ')}]`
+
+function listOf(numbers: string[]): Reading {
+  return numbers.length === 1
+    ? { expression: numbers[0], description: describeShape([]) }
+    : { expression: list(numbers), description: describeShape([numbers.length]) }
+}
+
+/** One row or one column is a vector. */
+function fromCells(text: string, options: TableOptions): Reading {
+  const pasted = readPasted(text, options)
+  if ('finding' in pasted) return { problem: `The text ${pasted.finding}`, choices: pasted.choices }
+  const { matrix, leftOut } = pasted
+  const numbers = Array.from(
+    matrix.values,
+    (value) => `${typeof value === 'bigint' ? value : realPart(value)}`,
+  )
+  const [height, width] = matrix.shape
+  const rows = Array.from({ length: height }, (_, row) =>
+    list(numbers.slice(row * width, (row + 1) * width)),
+  )
+  const reading =
+    height === 1 || width === 1
+      ? listOf(numbers)
+      : { expression: list(rows), description: describeShape(matrix.shape) }
+  if (leftOut.length === 0 || 'problem' in reading) return reading
+  const description = `${reading.description}; left out: ${leftOut.join(', ')}`
+  return { ...reading, description, isPartial: true }
+}
+
+/**
+ * A list that is typed on one line, or wrapped after its commas. Null where a comma or a space may
+ * stand inside a number, which is for the reader of tables to judge.
+ */
+function fromList(text: string, options: TableOptions): Reading | null {
+  const line = text.replace(/, *\n\s*/g, ', ')
+  if (/\n|[,;\t] *[,;\t]/.test(line)) return null
+  const words = line.match(/[^\s,;]+/g) ?? []
+  if (words.length === 0 || !words.every((word) => NUMBER.test(word))) return null
+  const items = line.split(/, +/)
+  const mayJoin = items.map((item) => /\d[,\s]\d/.test(item) && isNumber(item))
+  if (items.length === 1) return mayJoin[0] || /[;\t].*,|,.*[;\t]/.test(line) ? null : listOf(words)
+  // In "1,2, 3" a space is forgotten; in "1,500, 20" or "1,5, 2,5" the commas may differ in kind.
+  const hasGroups = items.some((item, at) => mayJoin[at] && /\d[,\s]\d{3}/.test(item))
+  if (!hasGroups && mayJoin.includes(false)) return listOf(words)
+  return options.delimiter === ',' ? listOf(words) : fromCells(items.join('\n'), options)
+}
+
 /** Numbers as people type them or paste them from a spreadsheet, or any data of the language. */
-export function readValues(typed: string): Reading {
-  const text = typed.replaceAll('\u2212', '-').trim()
-  if (text === '') return { problem: 'Enter at least one number.' }
-  const lines = text.split(/\r\n?|\n/).filter((line) => line.trim() !== '')
-  const rows = lines.map((line) => line.match(/[^\s,;]+/g) ?? [])
-  const stray = rows.flat().find((word) => !NUMBER.test(word))
-  if (stray === undefined && rows.flat().length > 0) return readTable(text, rows)
+export function readValues(typed: string, options: TableOptions = {}): Reading {
+  const text = typed.replaceAll('\u2212', '-').replace(/\r\n?/g, '\n')
+  const trimmed = text.trim()
+  if (trimmed === '') return { problem: 'Enter at least one number.' }
+  const listed = fromList(trimmed, options)
+  if (listed) return listed
 
-  const expression = readExpression(text)
-  if ('problem' in expression && /^(\[|\w+\()/.test(text)) return expression
+  const isCode = /^(\[|\w+\()/.test(trimmed)
+  // In brackets, a number is negative to an accountant and not to the language.
+  const isFormatted = isNumber(trimmed) && !trimmed.startsWith('(')
+  const isCells = /[\n\t;]/.test(trimmed) || /^[\d\s,]+$/.test(trimmed) || isFormatted
+  if (isCells && !isCode) return fromCells(text, options)
+  const expression = readExpression(trimmed)
+  if ('problem' in expression && isCode) return expression
   if ('problem' in expression || (expression.kind === 'name' && expression.name !== 'pi')) {
-    return { problem: `"${(stray ?? text).slice(0, 40)}" is not a number.` }
+    const stray = trimmed.match(/[^\s,;]+/g)?.find((word) => !NUMBER.test(word)) ?? trimmed
+    return { problem: `"${stray.slice(0, 40)}" is not a number.` }
   }
-  return { expression: text.replace(/\r\n?/g, '\n'), description: '' }
+  return { expression: trimmed, description: '' }
 }
-
-function readTable(text: string, rows: string[][]): Reading {
-  // A comma inside a number would silently split it in two.
-  const splitsCells = /[\t;]|\d,? +[-+.\d]/.test(text)
-  const glued = (splitsCells ? /\d+,\d+/ : /\d+,0\d+/).exec(text)
-  if (glued) {
-    return {
-      problem: `Is "${glued[0]}" one number? Use a point for decimals, and no separator for thousands.`,
-    }
-  }
-  if (/[,;\t] *[,;\t]/.test(text.replace(/,\t/g, ','))) {
-    return { problem: 'A cell is empty. Fill it in, or remove it.' }
-  }
-  const values = rows.flat()
-  const list = (items: string[]): string => `[${items.join(', ')}]`
-  if (values.length === 1) return { expression: values[0], description: describeShape([]) }
-
-  const width = rows[0].length
-  const isWrappedList = /,\s*[\r\n]/.test(text)
-  if (rows.length === 1 || isWrappedList || rows.every((row) => row.length === 1)) {
-    return { expression: list(values), description: describeShape([values.length]) }
-  }
-  const odd = rows.findIndex((row) => row.length !== width)
-  if (odd >= 0) {
-    return { problem: `Row 1 has ${width} numbers and row ${odd + 1} has ${rows[odd].length}.` }
-  }
-  return { expression: list(rows.map(list)), description: describeShape([rows.length, width]) }
-}
-
-/** Whether text has rows or tabs, as cells from a spreadsheet do, and is no expression. */
-export const looksLikeCells = (typed: string): boolean =>
-  /\S\s*[\t\r\n]\s*\S/.test(typed) && /\d/.test(typed) && !/^\s*(\[|\w+\()/.test(typed)

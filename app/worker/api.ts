@@ -2,7 +2,8 @@ import type { WasmSource } from '../../src/engines/seal/instance.ts'
 import type { Deployment } from '../../src/emit/project.ts'
 import type { describeProtocol, generateCode } from '../../src/session/code.ts'
 import type { Progress, SessionApi, Source, StoredKey } from '../../src/session/protocol.ts'
-import type { identify, tryColumns } from '../files/identify.ts'
+import type { identify } from '../files/identify.ts'
+import type { pickFromTable } from '../files/data-files.ts'
 import type { Zipped } from '../code/zip.ts'
 import type { updateFiles } from './files.ts'
 
@@ -32,7 +33,7 @@ export type WorkerApi = Screener &
     [Name in SourceMethod]: WithProgram<SessionApi[Name]>
   } & FileKeeper & {
     identify: typeof identify
-    tryColumns: typeof tryColumns
+    pickFromTable: typeof pickFromTable
     compileSeal: WasmSource
     /** The names of the kept files that hold a secret key. */
     secretFiles: () => string[]

@@ -1,6 +1,7 @@
 import { mayHoldSecretKey } from '../../src/formats/secrecy.ts'
 import { Session } from '../../src/session/session.ts'
-import { holdsSecretKey, identify, tryColumns } from '../files/identify.ts'
+import { holdsSecretKey, identify } from '../files/identify.ts'
+import { pickFromTable } from '../files/data-files.ts'
 import { sourceOf, updateFiles } from './files.ts'
 import { browserWasm } from './wasm.ts'
 import type { SessionEvents } from '../../src/session/protocol.ts'
@@ -12,7 +13,7 @@ export function wholeApi(events: Required<SessionEvents>): WorkerApi {
   const api: WorkerApi = {
     updateFiles,
     identify,
-    tryColumns,
+    pickFromTable,
     compileSeal: browserWasm,
     secretFiles: () =>
       [...sourceOf('').files].flatMap(([name, bytes]) => (holdsSecretKey(bytes) ? name : [])),

@@ -137,7 +137,7 @@ class Printer {
         (part) =>
           part.kind !== 'name' &&
           (part.kind !== 'call' ||
-            ['linspace', 'fill', 'csv', 'coefficients'].includes(part.callee.text)),
+            ['linspace', 'fill', 'csv', 'npy', 'coefficients'].includes(part.callee.text)),
       )
     const whole =
       data.values.length === input.values.length && data.reading === 'slots'

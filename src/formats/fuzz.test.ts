@@ -8,7 +8,7 @@ import { FileFault } from './fault.ts'
 import { fileFacts, filePhrase, objectFacts } from './facts.ts'
 import { createFileReader } from './reader.ts'
 import { readShareLink } from './share-link.ts'
-import { previewTable } from './table/preview.ts'
+import { readPasted } from './table/pasted.ts'
 import { readWorkspaceZip } from './workspace/zip.ts'
 import { tensealContext, tensealVector } from './wrappers/tenseal.ts'
 
@@ -185,14 +185,15 @@ test(
       'true',
     ]
     return fuzz(mutants(specimens.map(text), pieces.map(text)), (bytes, reader) => {
-      const tables = ['pay', 1, [2, 'pay']].map((columns) => reader.table('f', columns))
+      const tables = ['pay', 1, [2, 'pay'], null].map((columns) => reader.table('f', columns))
       for (const { shape, values } of tables.filter((table) => 'values' in table)) {
         expect(values.length).toBe(shape[0] * (shape[1] ?? 1))
         expect(values.every((value) => typeof value === 'bigint' || Number.isFinite(value))).toBe(
           true,
         )
       }
-      return [...tables, previewTable(bytes, 'f')]
+      readPasted(new TextDecoder().decode(bytes), {})
+      return [...tables, reader.texts('f', 1)]
     })
   },
   TIMEOUT,

@@ -159,10 +159,10 @@ export function readPaillierFile(
   name: string,
 ): PaillierFile | FileProblem | null {
   if (!looksLikePaillier(bytes)) return null
-  if (bytes.length > LIMITS.tableBytes) {
+  if (bytes.length > LIMITS.paillierBytes) {
     return {
       problem: 'limit',
-      message: `"${name}" is over ${LIMITS.tableBytes / 2 ** 20} MiB, the limit for a Paillier file.`,
+      message: `"${name}" is over ${LIMITS.paillierBytes / 2 ** 20} MiB, the limit for a Paillier file.`,
     }
   }
   const file = known.get(bytes) ?? attempt(() => contentOf(parseJson(textOf(bytes))))

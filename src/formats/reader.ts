@@ -11,11 +11,13 @@ import { parametersKey, type SealParameters } from '../model/parameters.ts'
 import type { Tensor } from '../model/values.ts'
 import { attempt, FileFault } from './fault.ts'
 import { impliedParameters, storedParameters } from './implied-parameters.ts'
+import { readArray } from './numpy/npz.ts'
 import { readPaillierFile } from './paillier.ts'
 import { fit } from './seal/fit.ts'
 import { KIND_PHRASES, kindsOf } from './seal/kinds.ts'
 import type { SealObject } from './seal/objects.ts'
-import { readColumns, type Column } from './table/columns.ts'
+import { readColumns, readTexts } from './table/columns.ts'
+import { openTable } from './table/open.ts'
 import { unpack, type Unpacked } from './unpack.ts'
 
 /** The one object of this kind in a file. */
@@ -65,16 +67,9 @@ function load(
   )
 }
 
-const MAX_REMEMBERED_COLUMNS = 16
-const tables = new WeakMap<Uint8Array, Map<string, Tensor | FileFault>>()
-
-function readTable(bytes: Uint8Array, columns: Column | Column[]): Tensor | FileFault {
-  const known = tables.get(bytes) ?? new Map<string, Tensor | FileFault>()
-  tables.set(bytes, known)
-  return remembered(known, JSON.stringify(columns), MAX_REMEMBERED_COLUMNS, () =>
-    attempt(() => readColumns(bytes, columns)),
-  )
-}
+const MAX_REMEMBERED_READINGS = 16
+const numbers = new WeakMap<Uint8Array, Map<string, Tensor | FileFault>>()
+const texts = new WeakMap<Uint8Array, Map<string, string[] | FileFault>>()
 
 function absent(name: string, files: Files): FileProblem {
   const stem = (file: string): string => file.replace(/\.[^./]*$/, '').toLowerCase()
@@ -96,6 +91,22 @@ export function createFileReader(files: Files): FileReader {
     return result instanceof FileFault ? result.about(`"${name}"`) : result
   }
 
+  function readData<T>(
+    readings: WeakMap<Uint8Array, Map<string, T | FileFault>>,
+    name: string,
+    request: unknown[],
+    make: (bytes: Uint8Array) => T,
+  ): T | FileProblem {
+    const bytes = files.get(name)
+    if (!bytes) return absent(name, files)
+    const known = readings.get(bytes) ?? new Map<string, T | FileFault>()
+    readings.set(bytes, known)
+    const data = remembered(known, JSON.stringify(request), MAX_REMEMBERED_READINGS, () =>
+      attempt(() => make(bytes)),
+    )
+    return data instanceof FileFault ? data.about(`"${name}"`) : data
+  }
+
   return {
     parameters: (name) =>
       read<LoadedParameters>(name, (file) => {
@@ -106,10 +117,15 @@ export function createFileReader(files: Files): FileReader {
       read<LoadedParameters>(name, (file) => impliedParameters(file, isKey, hints)),
     object: (name, kind, parameters) =>
       read<LoadedObject>(name, (file) => load(file, kind, parameters)),
-    table: (name, columns) => {
-      const bytes = files.get(name)
-      const table = bytes ? readTable(bytes, columns) : absent(name, files)
-      return table instanceof FileFault ? table.about(`"${name}"`) : table
-    },
+    table: (name, columns, options = {}) =>
+      readData(numbers, name, ['table', columns, options], (bytes) =>
+        readColumns(openTable(bytes), columns, options),
+      ),
+    texts: (name, column, options = {}) =>
+      readData(texts, name, [column, options], (bytes) =>
+        readTexts(openTable(bytes), column, options),
+      ),
+    array: (name, member) =>
+      readData(numbers, name, ['array', member], (bytes) => readArray(bytes, member)),
   }
 }

@@ -11,6 +11,7 @@ import { len } from './len.ts'
 import { linspace } from './linspace.ts'
 import { load } from './load.ts'
 import { mean } from './mean.ts'
+import { npy } from './npy.ts'
 import { poly } from './poly.ts'
 import { avgpool, maxpool } from './pooling.ts'
 import { random } from './random.ts'
@@ -35,6 +36,7 @@ export const FUNCTIONS = {
   fill,
   random,
   csv,
+  npy,
   coefficients,
   tile,
   symmetric,

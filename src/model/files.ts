@@ -1,5 +1,6 @@
 import type { KeyKind } from './keys.ts'
 import type { SealParameters } from './parameters.ts'
+import type { Column, TableOptions } from './tables.ts'
 import type { Tensor } from './values.ts'
 
 /** The files that a program can name, by name. */
@@ -57,6 +58,14 @@ export interface FileReader {
     kind: Exclude<ObjectKind, 'parameters'>,
     parameters: SealParameters,
   ): LoadedObject | FileProblem
-  /** Columns by name or 1-based number: one gives a vector, a list gives a matrix. */
-  table(file: string, columns: string | number | (string | number)[]): Tensor | FileProblem
+  /** One column gives a vector. A list gives a matrix, and so does null: all columns of numbers. */
+  table(
+    file: string,
+    columns: Column | Column[] | null,
+    options?: TableOptions,
+  ): Tensor | FileProblem
+  /** One column, as it is written. */
+  texts(file: string, column: Column, options?: TableOptions): string[] | FileProblem
+  /** The array of an .npy file, or one member of an .npz file. */
+  array(file: string, member: string | null): Tensor | FileProblem
 }

@@ -29,10 +29,13 @@ export const LIMITS = {
   fileBytes: 1024 * 2 ** 20,
   /** Keys and ciphertexts look random, so no true file unpacks to more than `times` its size `plus`. */
   unpacked: { times: 16, plus: 32 * 2 ** 20 },
+  paillierBytes: 64 * 2 ** 20,
   /** A CSV file. The rows are twice those of a sheet in Excel. */
-  tableBytes: 64 * 2 ** 20,
+  tableBytes: 256 * 2 ** 20,
   tableRows: 2_100_000,
-  tableCells: 20_000_000,
+  tableCells: 21_000_000,
+  /** The sheets of a workbook, unpacked. */
+  workbookBytes: 128 * 2 ** 20,
   /** Keys and live ciphertexts together, as estimated before a run. */
   memoryBytes: 2048 * 2 ** 20,
 } as const

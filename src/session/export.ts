@@ -1,35 +1,22 @@
 // The outputs of a run, for a spreadsheet or another program.
-import Papa from 'papaparse'
+import { csvFile, type Cell } from '../formats/table/write.ts'
 import { imaginaryPart, isComplex, type Scalar } from '../math/scalar.ts'
+import { lengthOf } from '../model/values.ts'
 import type { OutputResult, RunResult } from './protocol.ts'
 import { toReport } from './report.ts'
 
 export const EXPORT_FORMATS = ['csv', 'json'] as const
 export type ExportFormat = (typeof EXPORT_FORMATS)[number]
 
-type Cell = string | number | null
-
-// A spreadsheet keeps 15 digits of a number, and makes dates or truth values of some words.
-const LARGEST_EXACT = 10n ** 15n
-const MISREAD_WORD =
-  /^(?:true|false|(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\d+)$/i
-
-/** The apostrophe is what marks a cell as text, and `csv` reads past it. */
-const asText = (text: string): string => `'${text}`
-
-function numberCell(x: Scalar | undefined): Cell {
-  if (x === undefined) return null
-  if (typeof x !== 'bigint') return isComplex(x) ? x.re : x
-  return x < LARGEST_EXACT && x > -LARGEST_EXACT ? Number(x) : asText(String(x))
-}
+const numberCell = (x: Scalar | undefined): Cell => (x !== undefined && isComplex(x) ? x.re : x)
 
 function rowsOf(output: OutputResult, withImaginary: boolean): Cell[][] {
-  const { shape, values, expected, verdict } = output
-  const name = MISREAD_WORD.test(output.name) ? asText(output.name) : output.name
+  const { name, shape, values, expected, verdict } = output
   const cells = (x: Scalar | undefined): Cell[] =>
     withImaginary ? [numberCell(x), x === undefined ? null : imaginaryPart(x)] : [numberCell(x)]
   if (!values) return [[name, null, null, ...cells(undefined), ...cells(undefined), verdict]]
-  const columns = shape.at(1) ?? 1
+  // Any further axes are laid out along the row.
+  const columns = lengthOf(shape.slice(1))
   return values.map((value, at) => [
     name,
     shape.length > 0 ? Math.floor(at / columns) : null,
@@ -48,7 +35,7 @@ function toCsv(outputs: OutputResult[]): string {
   const named = (name: string): string[] => (withImaginary ? [name, `${name} imaginary`] : [name])
   const fields = ['output', 'index', 'column', ...named('value'), ...named('expected'), 'verdict']
   const data = outputs.flatMap((output) => rowsOf(output, withImaginary))
-  return `${Papa.unparse([fields, ...data], { escapeFormulae: true })}\r\n`
+  return csvFile([fields, ...data])
 }
 
 export function exportResults(result: RunResult, format: ExportFormat): string {

@@ -37,7 +37,7 @@ describe('stored samples', () => {
 
   test('so do the program and the results that were exported from it', async () => {
     const result = await run(String(sample('own/program.he')))
-    expect(exportResults(result, 'csv')).toBe(String(sample('own/results.csv')))
+    expect(exportResults(result, 'csv')).toBe(`\ufeff${String(sample('own/results.csv'))}`)
     expect(JSON.parse(exportResults(result, 'json'))).toMatchObject(
       JSON.parse(sample('own/results.json')),
     )
@@ -136,5 +136,5 @@ test('in exported CSV, what a spreadsheet would change is marked as text', async
       .map((row) => row.split(',').slice(0, 4).join()),
   ).toEqual(["'mar1,0,,-2", "'mar1,1,,'12345678901234567", 'm,0,0,1', 'm,0,1,2'])
   const reader = createFileReader(new Map([['f', Buffer.from(csv)]]))
-  expect(reader.table('f', 'value').values).toEqual([-2n, 12345678901234567n, 1n, 2n])
+  expect([...reader.table('f', 'value').values]).toEqual([-2n, 12345678901234567n, 1n, 2n])
 })

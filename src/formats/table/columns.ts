@@ -1,130 +1,156 @@
+// Takes columns from a table, or says which cell is in the way.
 import { realPart, type Scalar } from '../../math/scalar.ts'
 import { plural } from '../../model/figures.ts'
-import { LIMITS } from '../../model/limits.ts'
+import type { Column, TableOptions } from '../../model/tables.ts'
 import type { Tensor } from '../../model/values.ts'
 import { FileFault } from '../fault.ts'
-import { EMPTY_CELL, markShownBy, readingsOf, type Mark, type Readings } from './numbers.ts'
-import type { Row } from './rows.ts'
-import { columnKey, findNamedTable, findNumberedTable, quoted, type Table } from './table.ts'
+import { checkLength, tensorOf } from '../tensor.ts'
+import { badRows, Doubt } from './doubt.ts'
+import { EMPTY, NUMBER } from './grid.ts'
+import { readingsOf } from './numbers.ts'
+import { nameKey, quoted, type Row } from './row.ts'
+import type { Book } from './sheets.ts'
+import { findTable, type Table } from './table.ts'
 
-export type Column = string | number
-
-const TOTAL = /^(?:grand |sub-?)?(?:totals?|sum|summe|gesamt|totale|totaal|average|mean)\b:?$/i
-
-function indexOf({ header, width }: Table, column: Column): number {
+function indexOf({ header, grid: { width } }: Table, column: Column): number {
   if (typeof column === 'number') {
     if (column <= width) return column - 1
     throw new FileFault(`has ${plural(width, 'column')}, so there is no column ${column}.`)
   }
-  const places = header!.cells.flatMap((cell, at) =>
-    columnKey(cell) === columnKey(column) ? at + 1 : [],
-  )
+  const key = nameKey(column)
+  const places = header?.cells().flatMap((cell, at) => (nameKey(cell) === key ? at + 1 : [])) ?? []
   if (places.length === 1) return places[0] - 1
   throw new FileFault(
-    `has the name ${quoted(column)} more than once in row ${header!.number}. Ask for column ${places[0]} or ${places[1]} by its number.`,
+    `has the name ${quoted(column)} more than once in row ${header?.number}. Ask for column ${places[0]} or ${places[1]} by its number.`,
   )
 }
 
-function checkWidths({ rows, width, delimiter }: Table): void {
-  const long = rows.find(({ cells }) => cells.length > width && cells.slice(width).some(Boolean))
-  if (!long) return
-  throw new FileFault(
-    `has ${long.cells.length} cells in row ${long.number}, but the table has ${plural(width, 'column')}. Put quotation marks around a cell that contains ${quoted(delimiter)}.`,
+/** The columns of numbers, without the row numbers that pandas and R write under no name. */
+export function numericColumns({ header, grid, counted }: Table): number[] {
+  const isIndex =
+    header?.cells()[0] === '' &&
+    counted.every((row) => Number.isInteger(grid.values[row * grid.width]))
+  return grid.isNumeric.flatMap((is, column) => (is && !(isIndex && column === 0) ? column : []))
+}
+
+/**
+ * A row with too many cells has pushed some to the right, and one with too few may have pulled
+ * some to the left. Only the columns from `optional` on may be missing at the end of a row.
+ */
+function checkWidths({ sheet: { delimiter }, grid, counted }: Table, optional: number): void {
+  if (delimiter === null) return
+  const isLong = (row: Row): boolean =>
+    row.width > grid.width && row.cells().slice(grid.width).some(Boolean)
+  const odd = counted
+    .map((at) => grid.rows[at])
+    .filter((row) => row.width < optional || isLong(row))
+  if (odd.length === 0) return
+  const [{ width, number }] = odd
+  const found = `has ${plural(width, 'cell')} in row ${number}, but the table has ${plural(grid.width, 'column')}`
+  const finding =
+    width < optional
+      ? `${found}, and there is no telling which cell is missing.`
+      : `${found}. A cell that contains ${quoted(delimiter)} needs quotation marks around it.`
+  throw badRows(
+    finding,
+    odd.map((row) => row.number),
   )
 }
 
-/** The decimal mark for cells such as 1,200, which can be read with either. Null if nothing tells. */
-function likelyMark({ rows, delimiter }: Table, index: number, cell: string): Mark | null {
-  const shown = rows
-    .slice(0, 1000)
-    .flatMap(({ cells }) =>
-      cells.slice(0, 100).flatMap((other) => markShownBy(readingsOf(other)) ?? []),
-    )
-  const written = cell.includes(',') ? ',' : '.'
-  const other = written === ',' ? '.' : ','
-  if (delimiter === ',' && written === '.') return '.'
-  if (new Set(shown).size === 1) return shown[0]
-  // Only a fixed format writes a zero after the last decimal, and it gives every number decimals.
-  const has = (form: RegExp): boolean => rows.some(({ cells }) => form.test(cells[index] ?? ''))
-  if (has(/[.,]\d\d0\D*$/) && has(/^\D*\d{1,3}\D*$/)) return other
-  if (delimiter === ',') return '.'
-  // Semicolons are what spreadsheets use where the comma is the decimal mark.
-  return (delimiter === ';') === (written === ',') ? written : null
+/** Throws a FileFault unless the table has a clear layout and some data. */
+export function settled(table: Table): Table {
+  if (table.layoutDoubt) throw table.layoutDoubt
+  if (table.counted.length === 0) throw new FileFault('has no rows of data.')
+  return table
 }
 
-function readColumn(table: Table, index: number): Scalar[] {
-  const { rows, header } = table
-  const label = header?.cells[index] ? quoted(header.cells[index]) : index + 1
-  const place = (row: Row): string => `row ${row.number}, column ${label}`
-  const cellOf = (row: Row): string => row.cells[index] ?? ''
-  const witnesses: Partial<Record<Mark, Row>> = {}
-  const readings = rows.map((row): Readings => {
-    const cell = cellOf(row)
-    if (cell === '' || cell === EMPTY_CELL) {
-      throw new FileFault(`has an empty cell in ${place(row)}. Fill it in, or remove the row.`)
+function placeOf({ header }: Table, row: Row, column: number): string {
+  const name = header?.cells()[column]
+  return `row ${row.number}, column ${name ? quoted(name) : column + 1}`
+}
+
+function checkCells(table: Table, columns: number[], isGood: (kind: number) => boolean): void {
+  const { grid, counted } = table
+  const badColumn = (at: number): number | undefined =>
+    columns.find((column) => !isGood(grid.kinds[at * grid.width + column]))
+  const bad = counted.filter((at) => badColumn(at) !== undefined)
+  const column = bad.length > 0 ? badColumn(bad[0]) : undefined
+  if (column === undefined) return
+  const row = grid.rows[bad[0]]
+  const finding =
+    grid.kinds[bad[0] * grid.width + column] === EMPTY
+      ? `has an empty cell in ${placeOf(table, row, column)}.`
+      : `has ${quoted(row.cells()[column])} in ${placeOf(table, row, column)}, which is not a number.`
+  throw badRows(
+    finding,
+    bad.map((at) => grid.rows[at].number),
+  )
+}
+
+function checkMark(table: Table, column: number): void {
+  const row = table.grid.unclear.get(column)
+  if (!row) return
+  const cell = row.cells()[column]
+  const { '.': point, ',': comma } = readingsOf(cell)
+  const shown = (value: Scalar | null): number => realPart(value ?? NaN)
+  const [small, large] = [point, comma].map(shown).sort((a, b) => Math.abs(a) - Math.abs(b))
+  throw new Doubt(`${quoted(cell)} in ${placeOf(table, row, column)} may be ${small} or ${large}`, [
+    { label: String(shown(point)), options: { decimal: '.' } },
+    { label: String(shown(comma)), options: { decimal: ',' } },
+  ])
+}
+
+/** The given columns of the rows that count, as a matrix. Throws a FileFault. */
+export function numbersOf(table: Table, columns: number[]): Tensor {
+  const { grid, counted } = table
+  if (columns.length === 0) throw new FileFault('has no column of numbers.')
+  checkLength(counted.length * columns.length)
+  checkWidths(table, grid.isNumeric.lastIndexOf(true) + 1)
+  for (const column of columns) checkMark(table, column)
+  if (table.totalsDoubt) throw table.totalsDoubt
+  checkCells(table, columns, (kind) => kind === NUMBER)
+
+  const values = new Float64Array(counted.length * columns.length)
+  const exact = new Map<number, bigint>()
+  let next = 0
+  for (const at of counted) {
+    for (const column of columns) {
+      const place = at * grid.width + column
+      const large = grid.exact.size > 0 ? grid.exact.get(place) : undefined
+      if (large !== undefined) exact.set(next, large)
+      values[next++] = grid.values[place]
     }
-    const read = readingsOf(cell)
-    if (read['.'] === null && read[','] === null) {
-      throw new FileFault(`has ${quoted(cell)} in ${place(row)}, which is not a number.`)
-    }
-    const mark = markShownBy(read)
-    if (mark) witnesses[mark] ??= row
-    return read
-  })
-
-  const unclear = readings.findIndex((read) => !markShownBy(read) && read['.'] !== read[','])
-  const marks = Object.keys(witnesses) as Mark[]
-  const mark =
-    unclear < 0 || marks.length === 1
-      ? (marks.at(0) ?? '.')
-      : marks.length === 0 && likelyMark(table, index, cellOf(rows[unclear]))
-  if (mark) return readings.map((read) => (read[mark] ?? read['.'] ?? read[','])!)
-  const [small, large] = Object.values(readings[unclear])
-    .map((x) => realPart(x!))
-    .sort((a, b) => Math.abs(a) - Math.abs(b))
-  throw new FileFault(
-    `is ambiguous: ${quoted(cellOf(rows[unclear]))} in ${place(rows[unclear])} may be ${small} or ${large}. Save the column without thousands separators, or with other than three decimals.`,
-  )
+  }
+  return tensorOf([counted.length, columns.length], values, exact)
 }
 
-const isSummary = ({ cells }: Row): boolean => TOTAL.test(cells.find(Boolean)!)
-
-/** A last row of totals is left out if it does add up; any other would be counted as data. */
-function readWithoutTotals(table: Table, indices: number[]): Scalar[][] {
-  const columns = indices.map((index) => readColumn(table, index))
-  const summary = table.rows.find(isSummary)
-  if (!summary) return columns
-  const addsUp = (values: Scalar[]): boolean => {
-    const rest = values.slice(0, -1).reduce((sum: number, value) => sum + realPart(value), 0)
-    return values.length > 1 && Math.abs(rest - realPart(values.at(-1)!)) <= 1e-9 * Math.abs(rest)
-  }
-  if (summary === table.rows.at(-1) && columns.every(addsUp)) {
-    return columns.map((values) => values.slice(0, -1))
-  }
-  throw new FileFault(
-    `is ambiguous: row ${summary.number}, ${quoted(summary.cells.find(Boolean)!)}, looks like a summary of other rows. Remove it, or rename it if it is data.`,
-  )
-}
-
-/** One column as a vector, or a list of them as a matrix. Throws a FileFault. */
-export function readColumns(bytes: Uint8Array, wanted: Column | Column[]): Tensor {
-  const list = [wanted].flat()
-  const names = list.filter((column) => typeof column === 'string')
-  const table = names.length > 0 ? findNamedTable(bytes, names) : findNumberedTable(bytes)
-  const { length } = table.rows
-  if (length === 0) throw new FileFault('has no rows of data.')
-  if (length * list.length > LIMITS.dataLength) {
-    const count = length * list.length
-    throw new FileFault(`gives ${count} numbers; one value may have ${LIMITS.dataLength}.`, 'limit')
-  }
-  checkWidths(table)
-  const columns = readWithoutTotals(
+/** One column as a vector; a list of them, or with null all that hold numbers, as a matrix. */
+export function readColumns(
+  book: Book,
+  wanted: Column | Column[] | null,
+  options: TableOptions,
+): Tensor {
+  const list = wanted === null ? null : [wanted].flat()
+  const table = settled(findTable(book, options, list))
+  const matrix = numbersOf(
     table,
-    list.map((column) => indexOf(table, column)),
+    list?.map((column) => indexOf(table, column)) ?? numericColumns(table),
   )
-  if (!Array.isArray(wanted)) return { shape: [columns[0].length], values: columns[0] }
-  return {
-    shape: [columns[0].length, columns.length],
-    values: columns[0].flatMap((_, row) => columns.map((values) => values[row])),
-  }
+  return wanted === null || Array.isArray(wanted) ? matrix : { ...matrix, shape: [matrix.shape[0]] }
+}
+
+/** One column of the rows that count, as it is written. Throws a FileFault. */
+function textsOf(table: Table, column: number): string[] {
+  const { grid, counted } = table
+  const isUsed = (other: number): boolean =>
+    counted.some((at) => grid.kinds[at * grid.width + other] !== EMPTY)
+  checkWidths(table, grid.isNumeric.findLastIndex((_, other) => isUsed(other)) + 1)
+  if (table.totalsDoubt) throw table.totalsDoubt
+  checkCells(table, [column], (kind) => kind !== EMPTY)
+  return counted.map((at) => grid.rows[at].cells()[column])
+}
+
+export function readTexts(book: Book, wanted: Column, options: TableOptions): string[] {
+  const table = settled(findTable(book, options, [wanted]))
+  return textsOf(table, indexOf(table, wanted))
 }

@@ -1,5 +1,5 @@
 // A run as JSON and as CSV.
-import Papa from 'papaparse'
+import { BYTE_ORDER_MARK, csvLines, type Cell } from '../../formats/table/write.ts'
 import manifest from '../../../package.json' with { type: 'json' }
 import { findings } from './findings.ts'
 import type { FailedRow, Measurement, RowName } from './run.ts'
@@ -85,16 +85,18 @@ function publishedColumns({ references, groups }: Outline): [string, (typeof FIG
   )
 }
 
-const csvLine = (cells: unknown[]): string =>
-  `${Papa.unparse([cells], { escapeFormulae: true })}\r\n`
+const csvLine = (cells: Cell[]): string => csvLines([cells])
 
 export function csvHeader(suite: Outline): string {
-  return csvLine([
-    ...['suite', 'parameters', 'operation', 'microseconds', 'firstQuartile', 'thirdQuartile'],
-    ...['batches', 'callsPerBatch', 'error', 'bytes', 'verdict', 'note'],
-    ...publishedColumns(suite).map(([id, figure]) => `published.${id}.${figure}`),
-    ...['credit', 'software', 'machine'],
-  ])
+  return (
+    BYTE_ORDER_MARK +
+    csvLine([
+      ...['suite', 'parameters', 'operation', 'microseconds', 'firstQuartile', 'thirdQuartile'],
+      ...['batches', 'callsPerBatch', 'error', 'bytes', 'verdict', 'note'],
+      ...publishedColumns(suite).map(([id, figure]) => `published.${id}.${figure}`),
+      ...['credit', 'software', 'machine'],
+    ])
+  )
 }
 
 /** Each line names the machine, so that lines of several runs can share a sheet. */

@@ -1,0 +1,4 @@
+export interface Upload {
+  name: string
+  bytes: Uint8Array
+}
