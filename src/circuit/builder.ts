@@ -1,3 +1,5 @@
+import type { Bounds } from '../math/bounds.ts'
+import { ofValues, type Interval } from '../math/interval.ts'
 import { asInteger, isComplex, type Scalar } from '../math/scalar.ts'
 import type { Circuit, Node, NodeBody, NodeFacts } from '../model/circuit.ts'
 import { refuse, START, type Span } from '../model/diagnostic.ts'
@@ -7,6 +9,8 @@ import { LIMITS } from '../model/limits.ts'
 import { ARITHMETIC, type AnyScheme, type SchemeArithmetic } from '../model/schemes.ts'
 import { describeShape, lengthOf, type Shape, type Values } from '../model/values.ts'
 import { hasComplex, inScheme, isPastDoubles, refuseAsAdditive } from './numbers.ts'
+import { Ranges } from './ranges.ts'
+import { boundsOfValues } from './ranges/written.ts'
 import type { Clear, Value } from './values.ts'
 
 /** The little that a circuit can depend on of its scheme and parameters. */
@@ -46,6 +50,7 @@ export class CircuitBuilder {
   readonly shapesRead = new Set<number>()
   /** How many numbers have been made so far. */
   readonly made = { clear: 0, secret: 0 }
+  private ranges: Ranges | null = null
 
   constructor(target: CircuitTarget, reader: FileReader) {
     this.target = target
@@ -147,6 +152,27 @@ export class CircuitBuilder {
 
   shapeOf(value: Value): Shape {
     return (this.nodeOf(value) ?? this.untouched(value)).shape
+  }
+
+  /** One interval that holds all the elements of a value, for any data in range. */
+  rangeOf(value: Value): Interval {
+    if (value.kind !== 'node') return ofValues(this.untouched(value).values)
+    return this.rangesSoFar().rangeOf(value.index)
+  }
+
+  /** An interval for each element. */
+  boundsOf(value: Value): Bounds {
+    if (value.kind !== 'node') return boundsOfValues(this.untouched(value))
+    return this.rangesSoFar().boundsOf(value.index)
+  }
+
+  private rangesSoFar(): Ranges {
+    return (this.ranges ??= new Ranges(this.circuit, { integers: this.exact }))
+  }
+
+  /** Call after changing or removing a node. */
+  forgetRanges(): void {
+    this.ranges = null
   }
 
   noteShapeRead(value: Value): void {

@@ -1,209 +1,186 @@
+import * as boxes from '../math/bounds.ts'
+import { hullOf, mapBounds, uniform, zipBounds, type Bounds } from '../math/bounds.ts'
 import * as intervals from '../math/interval.ts'
 import { around, hull, point, radius, symmetric, type Interval } from '../math/interval.ts'
-import { forEachRow } from '../math/linear.ts'
-import { broadcast, isComplex, magnitude } from '../math/scalar.ts'
-import { isManaged, type Circuit, type Node, type NodeOf } from '../model/circuit.ts'
-import { multiplies, OPERATIONS } from '../model/operations.ts'
-import { lengthOf } from '../model/values.ts'
-import { mapOf, type NodeMap } from '../primitives/maps.ts'
-import { powerRange } from '../primitives/power.ts'
+import { formatScalar } from '../math/scalar.ts'
+import { isManaged, type Circuit, type Node } from '../model/circuit.ts'
+import type { Values } from '../model/values.ts'
 import { primitiveOf } from '../primitives/table.ts'
+import { AffineForms, type Formed } from './ranges/affine.ts'
+import { throughArray } from './ranges/arrays.ts'
+import { Pieces, type Followed } from './ranges/pieces.ts'
+import { paddingOf, rawRange } from './ranges/raw.ts'
+import { boundsOfInput, boundsOfValues } from './ranges/written.ts'
 
-// Interval arithmetic takes each use of a value as independent, so x * (1 - x) comes out too wide.
-// Following one source piece by piece through the elementwise steps on it mends most of that.
-const PIECES = 32
+/** Intervals kept for the computed values of one circuit. Past this, a node gets one for all. */
+const MOST_KEPT = 2 ** 23
 
-interface Tracked {
+interface Tracked extends Followed, Formed {
   whole: Interval
-  /** The range of the slots past the data, as a raw call would find them. */
   padding: Interval
   /** The first node that is the same expression. */
   identity: number
-  /** The node whose range was cut into the pieces; null for clear data, which has one piece. */
-  source: number | null
-  pieces: Interval[]
+  isApproximate: boolean
 }
 
 export interface RangeOptions {
+  /** Whether encrypted values are integers. */
   integers: boolean
   /** How far the computed value of a node can be from the true one. */
   slack?: ReadonlyMap<number, number>
 }
 
-/** Bounds on every node, for any secret data in range. A complex value gets ± its magnitude. */
-export function analyzeRanges(circuit: Circuit, options: RangeOptions): Interval[] {
-  const followed = track(circuit, options, false)
-  if (!circuit.nodes.some(({ kind }) => kind === 'multiply' || kind === 'power')) return followed
-  // Pieces widen round by round in an iteration such as x = 3 * x * (1 - x); cutting anew stops that.
-  const recut = track(circuit, options, true)
-  return followed.map(({ low, high }, i) => ({
-    low: Math.max(low, recut[i].low),
-    high: Math.min(high, recut[i].high),
-  }))
+/**
+ * Bounds on each element of each node, for any data in range. A complex value gets ± its magnitude.
+ * Nodes are worked out as they are asked for, so the circuit may still be growing.
+ */
+export class Ranges {
+  private readonly tracked: Tracked[] = []
+  private readonly expressions = new Map<string, number>()
+  private readonly constants = new Map<Values, number>()
+  private readonly pieces = new Pieces((index) => this.tracked[index])
+  private readonly forms = new AffineForms((index) => this.tracked[index])
+  private kept = 0
+  private readonly circuit: Circuit
+  private readonly options: RangeOptions
+
+  constructor(circuit: Circuit, options: RangeOptions) {
+    this.circuit = circuit
+    this.options = options
+  }
+
+  /** They have as many axes as the node, with size 1 where they do not change. */
+  boundsOf(index: number): Bounds {
+    return this.upTo(index).bounds
+  }
+
+  /** One interval for all the elements of a node. */
+  rangeOf(index: number): Interval {
+    return this.upTo(index).whole
+  }
+
+  /** The range of every node. */
+  all(): Interval[] {
+    return this.circuit.nodes.map((_, index) => this.rangeOf(index))
+  }
+
+  private upTo(index: number): Tracked {
+    while (this.tracked.length <= index) this.track(this.tracked.length)
+    return this.tracked[index]
+  }
+
+  private track(index: number): void {
+    const node = this.circuit.nodes[index]
+    const operands = node.operands.map((operand) => this.tracked[operand])
+    const identities = operands.map(({ identity }) => identity)
+    const margin = this.options.slack?.get(index) ?? 0
+    const isApproximate = margin > 0 || operands.some((operand) => operand.isApproximate)
+    const finish = (range: Interval): Interval => {
+      const wide = intervals.widen(node.complex ? symmetric(radius(range)) : range, margin)
+      return node.claim ? claimed(wide, node.claim, isApproximate) : wide
+    }
+    const isPlain = !node.complex && margin === 0 && !node.claim
+    const apply = elementwiseRule(node, identities, finish)
+    const found = apply?.(operands.map(({ bounds }) => bounds)) ?? this.ownBounds(node, operands)
+    const bounds = apply || isPlain || node.kind === 'constant' ? found : mapBounds(found, finish)
+    const tracked: Tracked = {
+      shape: node.shape,
+      ...(node.kind === 'constant' && { values: node.data.values }),
+      isConstant: node.kind === 'constant',
+      integers: this.options.integers && node.holds !== 'data',
+      bounds: withAxes(bounds, node),
+      step: apply && !node.complex && !node.claim ? { operands: identities, apply } : null,
+      use: isManaged(node) && isPlain ? { ...node, operands: identities } : null,
+      whole: point(0),
+      padding: point(0),
+      identity: this.identityOf(node, identities, index),
+      isApproximate,
+    }
+    this.tracked.push(tracked)
+    for (const other of [
+      this.pieces.follow(index, node.kind === 'polynomial'),
+      this.forms.follow(index),
+    ])
+      if (other) tracked.bounds = withAxes(zipBounds(tracked.bounds, other, narrower), node)
+    tracked.whole = hullOf(tracked.bounds)
+    tracked.padding =
+      node.shape.length === 0 ? tracked.whole : paddingOf(node, operands, tracked.whole)
+    if (tracked.isConstant) return
+    if (this.kept + tracked.bounds.low.length > MOST_KEPT)
+      tracked.bounds = withAxes(uniform(tracked.whole), node)
+    this.kept += tracked.bounds.low.length
+  }
+
+  private identityOf(node: Node, operands: number[], index: number): number {
+    const expression = node.claim ? null : this.expressionOf(node, operands, index)
+    if (expression === null) return index
+    const identity = this.expressions.get(expression) ?? index
+    this.expressions.set(expression, identity)
+    return identity
+  }
+
+  private expressionOf(node: Node, operands: number[], index: number): string | null {
+    if (node.kind === 'constant' && !node.complex) {
+      const { values, period } = node.data
+      if (node.shape.length === 0) return formatScalar(values[0], 17)
+      if (!this.constants.has(values)) this.constants.set(values, index)
+      return `constant ${this.constants.get(values)} ${node.shape.join()} ${period}`
+    }
+    if (node.kind === 'view')
+      return `view ${operands.join()} ${node.shape.join()} ${node.strides.join()} ${node.offset}`
+    const plain = ['add', 'subtract', 'multiply', 'negate'].includes(node.kind)
+    return plain ? `${node.kind} ${operands.join()}` : null
+  }
+
+  /** For a node that is not elementwise. */
+  private ownBounds(node: Node, operands: Tracked[]): Bounds {
+    if (isManaged(node)) return throughArray(node, operands)
+    switch (node.kind) {
+      case 'constant':
+        return boundsOfValues({ shape: node.shape, values: node.data.values })
+      case 'input':
+        return boundsOfInput(this.circuit.inputs[node.data.input!.index], node.complex)
+      case 'load':
+        return uniform(node.range ? around(node.range) : intervals.UNBOUNDED)
+      case 'shaped':
+        return uniform(hull(operands.map(({ whole }) => whole)))
+      case 'raw':
+        return uniform(rawRange(node, operands))
+    }
+  }
 }
 
-function track(
-  circuit: Circuit,
-  { integers, slack }: RangeOptions,
-  cutsNamed: boolean,
-): Interval[] {
-  const tracked: Tracked[] = []
-  const isApproximate: boolean[] = []
-  const expressions = new Map<string, number>()
-  circuit.nodes.forEach((node, index) => {
-    const operands = node.operands.map((operand) => tracked[operand])
-    const expression = (node.claim ? null : expressionKey(node, operands)) ?? `#${index}`
-    const identity = expressions.get(expression) ?? index
-    expressions.set(expression, identity)
+/** One interval for each node. */
+export function analyzeRanges(circuit: Circuit, options: RangeOptions): Interval[] {
+  return new Ranges(circuit, options).all()
+}
 
-    const sources = new Set(
-      operands.map(({ source }) => source).filter((source) => source !== null),
-    )
-    const rule = elementwiseRule(node, operands)
-    const follows = rule && sources.size === 1 && !node.complex
-    const [first, second = first] = operands
-    let pieces: Interval[]
-    if (follows) pieces = broadcast(first.pieces, second.pieces, rule)
-    else if (rule) pieces = [rule(first.whole, second.whole)]
-    else pieces = [wholeRange(circuit, node, operands)]
+function withAxes(bounds: Bounds, { shape }: Node): Bounds {
+  return boxes.compress({ ...bounds, shape: boxes.padded(bounds.shape, shape.length) })
+}
 
-    const margin = slack?.get(index)
-    if (margin) pieces = pieces.map((piece) => intervals.widen(piece, margin))
-    isApproximate.push(!!margin || node.operands.some((operand) => isApproximate[operand]))
-    if (node.claim) pieces = [claimed(hull(pieces), node.claim, isApproximate[index])]
-    const whole = node.complex ? symmetric(radius(hull(pieces))) : hull(pieces)
-    const padding = node.shape.length === 0 ? whole : paddingOf(node, operands, whole)
-    if (node.kind === 'constant') tracked.push({ whole, padding, identity, source: null, pieces })
-    else if (follows && !node.claim && !(cutsNamed && node.name))
-      tracked.push({ whole, padding, identity, source: [...sources][0], pieces })
-    else {
-      pieces = intervals.split(whole, PIECES, integers)
-      tracked.push({ whole, padding, identity, source: identity, pieces })
-    }
-  })
-  return tracked.map(({ whole }) => whole)
+/** Two bounds on one value can miss each other by a rounding error; then the first stands. */
+function narrower(a: Interval, b: Interval): Interval {
+  const both = { low: Math.max(a.low, b.low), high: Math.min(a.high, b.high) }
+  return both.low <= both.high ? both : a
 }
 
 /** After an approximation the computed value can lie a little outside what is true of the exact one. */
 function claimed(known: Interval, claim: Interval, isApproximate: boolean): Interval {
   const fromZero = Math.max(claim.low, -claim.high)
   const margin = Math.min(intervals.width(claim) / 32, fromZero > 0 ? fromZero / 2 : Infinity)
-  const wide = intervals.widen(claim, isApproximate ? margin : 0)
-  const both = { low: Math.max(known.low, wide.low), high: Math.min(known.high, wide.high) }
-  return both.low <= both.high ? both : wide
+  return narrower(intervals.widen(claim, isApproximate ? margin : 0), known)
 }
 
-function expressionKey(node: Node, operands: Tracked[]): string | null {
-  if (node.kind === 'constant' && node.shape.length === 0 && !node.complex) {
-    return String(Number(node.data.values[0]))
-  }
-  const plain = ['add', 'subtract', 'multiply', 'negate'].includes(node.kind)
-  return plain ? `${node.kind} ${operands.map(({ identity }) => identity).join()}` : null
-}
-
-type Rule = (a: Interval, b: Interval) => Interval
-
-function elementwiseRule(node: Node, operands: Tracked[]): Rule | null {
+function elementwiseRule(
+  node: Node,
+  identities: number[],
+  finish: (range: Interval) => Interval,
+): ((operands: Bounds[]) => Bounds) | null {
   if (!isManaged(node)) return null
   const primitive = primitiveOf(node)
   if (primitive.family !== 'elementwise') return null
-  const same = operands.length === 2 && operands[0].identity === operands[1].identity
-  return (x, y) => primitive.range(node, x, operands.length > 1 ? y : point(0), same)
-}
-
-function linearRange({ nodes }: Circuit, { map, weights }: NodeMap, x: Interval): Interval {
-  const source = weights === null ? null : nodes[weights]
-  if (source?.kind !== 'constant') return intervals.multiply(x, point(map.terms))
-  let whole: Interval | null = null
-  forEachRow(map, (_, columns, at) => {
-    let [positive, negative] = [0, 0]
-    for (let k = 0; k < map.terms; k++) {
-      if (columns[k] < 0) continue
-      const weight = source.data.values[at[k]]
-      if (isComplex(weight) || weight > 0) positive += magnitude(weight)
-      else negative += Number(weight)
-    }
-    const row = intervals.add(
-      intervals.multiply(x, point(positive)),
-      intervals.multiply(x, point(negative)),
-    )
-    whole = hull([whole ?? row, row])
-  })
-  return whole ?? x
-}
-
-function wholeRange(circuit: Circuit, node: Node, operands: Tracked[]): Interval {
-  const shapeAt = (position: number): readonly number[] =>
-    circuit.nodes[node.operands[position]].shape
-  const wholes = operands.map(({ whole }) => whole)
-  if (isManaged(node)) {
-    const primitive = primitiveOf(node)
-    if (primitive.family === 'whole') return primitive.range(node, wholes[0], shapeAt(0))
-    const found = primitive.family === 'linear' && mapOf(circuit, node)
-    if (!found) return node.kind === 'take' ? wholes[0] : hull(wholes)
-    const x = wholes[node.operands.indexOf(found.operand)]
-    return linearRange(circuit, found, node.complex ? symmetric(radius(x)) : x)
-  }
-  switch (node.kind) {
-    case 'constant':
-      return intervals.ofValues(node.data.values)
-    case 'input': {
-      const { low, high } = circuit.inputs[node.data.input!.index].range
-      const range = around([Number(low), Number(high)])
-      return node.complex ? symmetric(radius(range) * Math.SQRT2) : range
-    }
-    case 'load':
-      return node.range ? around(node.range) : intervals.UNBOUNDED
-    case 'shaped':
-      return hull(wholes)
-    case 'raw': {
-      if (node.reading === 'coefficients') return polynomialRange(node, operands)
-      const read = operands.map(({ whole, padding }, i) =>
-        lengthOf(shapeAt(i)) < lengthOf(node.shape) ? hull([whole, padding]) : whole,
-      )
-      return rawRule(node, read)
-    }
-  }
-}
-
-function rawRule(node: NodeOf<'raw'>, [a, b]: Interval[]): Interval {
-  switch (OPERATIONS[node.op].effect) {
-    case 'zero':
-      return point(0)
-    case 'negate':
-      return intervals.negate(a)
-    case 'add':
-      return intervals.add(a, b)
-    case 'subtract':
-      return intervals.subtract(a, b)
-    case 'multiply':
-      return node.operands[0] === node.operands[1]
-        ? powerRange(a, 2, node.complex)
-        : intervals.multiply(a, b)
-    case 'power':
-      return powerRange(a, node.integer ?? 2, node.complex)
-    case 'none':
-    case 'move':
-      return a
-  }
-}
-
-/** Each coefficient of a product is a sum of at most as many products as there are coefficients. */
-function polynomialRange(node: NodeOf<'raw'>, operands: Tracked[]): Interval {
-  const factors = multiplies(OPERATIONS[node.op]) ? (node.integer ?? 2) : 1
-  const sums = lengthOf(node.shape) ** (factors - 1)
-  const sizes = operands.map(({ whole }) => symmetric(radius(whole)))
-  return symmetric(radius(rawRule(node, sizes)) * sums)
-}
-
-function paddingOf(node: Node, operands: Tracked[], whole: Interval): Interval {
-  if (node.kind === 'raw' && OPERATIONS[node.op].effect === 'move') return whole
-  if (node.kind === 'raw') {
-    return rawRule(
-      node,
-      operands.map(({ padding }) => padding),
-    )
-  }
-  const repeats = 'data' in node && node.data.period !== null
-  return repeats ? hull([whole, point(0)]) : point(0)
+  const same = identities[0] === identities[1]
+  const rule = (x: Interval, y: Interval): Interval => finish(primitive.range(node, x, y, same))
+  return ([x, y]) => (y ? zipBounds(x, y, rule) : mapBounds(x, (range) => rule(range, point(0))))
 }

@@ -26,6 +26,7 @@ export const within: FunctionDefinition = {
     if (node.claim)
       refuse('type', span, `Line ${node.claim.span.line} gives this value a range already.`)
     node.claim = { low, high, span }
+    builder.forgetRanges()
     return x
   },
 }

@@ -56,6 +56,7 @@ class StatementWalker {
         else if (!(problem instanceof AlreadyReported)) throw problem
         if (statement.kind === 'data' || statement.kind === 'assign') {
           nodes.length = nodesBefore
+          this.builder.forgetRanges()
           this.evaluator.names.set(statement.name.text, null)
         }
       }
