@@ -12,6 +12,7 @@ const real = (fn: RealFunctionName, help: string): FunctionDefinition => ({
 
 export const sigmoid = real('sigmoid', 'The logistic function, 1 / (1 + exp(-x)).')
 export const tanh = real('tanh', 'The hyperbolic tangent.')
+export const erf = real('erf', 'The error function.')
 export const exp = real('exp', 'The exponential.')
 export const log = real('log', 'The natural logarithm.')
 export const sqrt = real('sqrt', 'The square root.')

@@ -7,6 +7,7 @@ import type { FunctionDefinition } from './definition.ts'
 import { dot } from './dot.ts'
 import { max, min } from './extremes.ts'
 import { fill } from './fill.ts'
+import { gelu } from './gelu.ts'
 import { len } from './len.ts'
 import { linspace } from './linspace.ts'
 import { load } from './load.ts'
@@ -16,7 +17,7 @@ import { poly } from './poly.ts'
 import { avgpool, maxpool } from './pooling.ts'
 import { random } from './random.ts'
 import { argmax, argmin, sort } from './ranking.ts'
-import { abs, cos, exp, log, relu, sigmoid, sign, sin, sqrt, tanh } from './real-functions.ts'
+import { abs, cos, erf, exp, log, relu, sigmoid, sign, sin, sqrt, tanh } from './real-functions.ts'
 import { reshape } from './reshape.ts'
 import { rotate } from './rotate.ts'
 import { floor, round } from './rounding.ts'
@@ -59,6 +60,7 @@ export const FUNCTIONS = {
   variance,
   sigmoid,
   tanh,
+  erf,
   exp,
   log,
   sqrt,
@@ -72,6 +74,7 @@ export const FUNCTIONS = {
   conv,
   avgpool,
   maxpool,
+  gelu,
   softmax,
   argmax,
   argmin,

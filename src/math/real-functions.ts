@@ -1,6 +1,9 @@
+import { erf } from './erf.ts'
+
 export const SMOOTH = {
   sigmoid: (x: number): number => 1 / (1 + Math.exp(-x)),
   tanh: Math.tanh,
+  erf,
   exp: Math.exp,
   log: Math.log,
   sqrt: Math.sqrt,

@@ -38,6 +38,7 @@ function rangeOf(name: RealFunctionName, x: Interval, y: Interval): Interval {
       return x.low <= 0 && x.high >= 0 ? symmetric(Infinity) : image(x, (at) => 1 / at)
     case 'sigmoid':
     case 'tanh':
+    case 'erf':
     case 'exp':
     case 'abs':
     case 'relu':
@@ -62,6 +63,8 @@ function slopeOf(name: RealFunctionName, x: Interval): number {
       return Math.exp(x.high)
     case 'sigmoid':
       return 1 / 4
+    case 'erf':
+      return 2 / Math.sqrt(Math.PI)
     case 'tanh':
     case 'sin':
     case 'cos':
