@@ -1,6 +1,7 @@
 import { existsSync, mkdirSync, readFileSync, renameSync, writeFileSync } from 'node:fs'
 import { fileURLToPath } from 'node:url'
 import { BUILDS, readStockWasm, replaceArithmetic, REPLACEMENTS, sha256 } from './replacements.ts'
+import { zstdModule } from './zstd.ts'
 
 const FOLDER = new URL('../../build/wasm/', import.meta.url)
 const RECIPE = [...Object.keys(REPLACEMENTS), 'replacements.ts', 'code-section.ts']
@@ -15,6 +16,7 @@ function writeAtomically(file: URL, content: Uint8Array | string): void {
 /** Writes both builds with the faster arithmetic to build/wasm, unless they are up to date. */
 export default async function prepareWasm(): Promise<void> {
   mkdirSync(FOLDER, { recursive: true })
+  writeAtomically(new URL('zstd.js', FOLDER), zstdModule())
   const recipe = RECIPE.map((name) => readFileSync(new URL(name, import.meta.url)))
   for (const build of BUILDS) {
     const stock = readStockWasm(build)

@@ -8,6 +8,7 @@ import {
   type Fact,
 } from '../formats/facts.ts'
 import { paillierFacts, readPaillierFile } from '../formats/paillier.ts'
+import { mayHoldSecretKey } from '../formats/secrecy.ts'
 import { bitLength } from '../math/modular.ts'
 import type { ObjectKind } from '../model/files.ts'
 import type { PaillierFile } from '../model/paillier.ts'
@@ -41,7 +42,7 @@ function objectReport(object: ObjectDescription): object {
   }
 }
 
-function report(file: FileDescription): object {
+function report(file: FileDescription, secret: boolean): object {
   const { encoding, wrapper, fileBytes, objectCount, objects } = file
   const isBundle =
     objectCount > 1 || (wrapper?.library === 'TenSEAL' && wrapper.holds === 'context')
@@ -57,6 +58,7 @@ function report(file: FileDescription): object {
     encoding,
     wrapper,
     bytes: fileBytes,
+    secret,
   }
 }
 
@@ -70,28 +72,34 @@ function lines(path: string, file: FileDescription): string[] {
     ...factLines(objectFacts(object)),
   ])
   const about = factLines(fileFacts(file))
-  const isSecret = objects.some(({ kind }) => kind === 'secretKey')
   return [
     `${printable(path)}: ${filePhrase(file)}`,
     ...(objects.length > 1 ? [...about, ...parts] : [...parts, ...about]),
-    ...(isSecret ? ['', 'Whoever has this file can decrypt.'] : []),
   ]
 }
 
-function paillierText(path: string, file: PaillierFile, bytes: number, json?: boolean): string {
-  const { phrase, facts } = paillierFacts(file)
-  const caution = file.kind === 'secretKey' ? ['', 'Whoever has this file can decrypt.'] : []
-  if (!json) return [`${printable(path)}: ${phrase}`, ...factLines(facts), ...caution].join('\n')
-  const modulusBits = file.n === null ? null : bitLength(file.n)
-  const shape = file.kind === 'ciphertext' ? file.shape : null
-  return JSON.stringify({
+function paillierReport(file: PaillierFile, bytes: number, secret: boolean): object {
+  return {
     version: 1,
     kind: dashed(file.kind),
     scheme: 'paillier',
-    modulusBits,
-    shape,
+    modulusBits: file.n === null ? null : bitLength(file.n),
+    shape: file.kind === 'ciphertext' ? file.shape : null,
     bytes,
-  })
+    secret,
+  }
+}
+
+function paillierLines(path: string, file: PaillierFile): string[] {
+  const { phrase, facts } = paillierFacts(file)
+  return [`${printable(path)}: ${phrase}`, ...factLines(facts)]
+}
+
+/** A file is as secret as its most secret part, also where that part is none that can be loaded. */
+function caution(file: FileDescription | PaillierFile, secret: boolean): string[] {
+  const parts = 'objects' in file ? file.objects : [file]
+  if (parts.some(({ kind }) => kind === 'secretKey')) return ['', 'Whoever has this file can decrypt.']
+  return secret ? ['', 'It may hold a secret key as well, so keep it to yourself.'] : []
 }
 
 function inspect(path: string, json?: boolean): void {
@@ -101,9 +109,11 @@ function inspect(path: string, json?: boolean): void {
     if (json) process.stdout.write(`${JSON.stringify({ version: 1, kind: null, ...file })}\n`)
     throw new CommandError(printable(file.message))
   }
-  if ('n' in file) process.stdout.write(`${paillierText(path, file, bytes.length, json)}\n`)
-  else
-    process.stdout.write(`${json ? JSON.stringify(report(file)) : lines(path, file).join('\n')}\n`)
+  const secret = mayHoldSecretKey(bytes)
+  const printed = json
+    ? [JSON.stringify('n' in file ? paillierReport(file, bytes.length, secret) : report(file, secret))]
+    : [...('n' in file ? paillierLines(path, file) : lines(path, file)), ...caution(file, secret)]
+  process.stdout.write(`${printed.join('\n')}\n`)
 }
 
 /** A bad file does not keep the others from being described. */

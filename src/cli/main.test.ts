@@ -86,6 +86,19 @@ test('an error is shown at its place, and --fix rewrites the file', async () => 
   expect(readFileSync(path, 'utf8')).toContain('y = rotateRows(relinearize(square(x)), 1) # left')
 })
 
+test.each([
+  ['UTF-8 with a mark', (text) => Buffer.from(`\ufeff${text}`)],
+  ['UTF-16', (text) => Buffer.from(`\ufeff${text}`, 'utf16le')],
+  ['big-endian UTF-16', (text) => Buffer.from(`\ufeff${text}`, 'utf16le').swap16()],
+  ['Windows-1252', (text) => Buffer.from(text, 'latin1')],
+])('--fix leaves the rest of a file in %s as it was', async (_, encode) => {
+  const program = (square) =>
+    `# café\n${BFV}secret x = [1, 2]\ny = rotateRows(${square}, 1) # à gauche\noutput y\n`.replaceAll('\n', '\r\n')
+  const path = written('encoded.he', encode(program('square(x)')))
+  expect((await sealpad('run', path, '--fix')).status).toBe(0)
+  expect(readFileSync(path)).toEqual(encode(program('relinearize(square(x))')))
+})
+
 test('a line of many calls is one row, unless --calls asks for all', async () => {
   const program = `${BFV}secret x = [1, 2]\nfor i in 1..14 { x = negate(x) }\ny = add(x, x)\noutput y`
   const path = written('long.he', program)

@@ -1,14 +1,13 @@
-import { structuredPatch } from 'diff'
 import { nodeWasm } from '../engines/seal/node-wasm.ts'
-import { followFixes, type Followed } from '../fixes/follow.ts'
+import { followFixes } from '../fixes/follow.ts'
 import { toReport } from '../session/report.ts'
 import { Session } from '../session/session.ts'
 import { exportFormat, fileToExport } from './export.ts'
+import { applyFixes } from './fix.ts'
 import { formatResult } from './print.ts'
 import { progressLine } from './progress.ts'
 import { filesToSave, saveOptions, type SaveFlags } from './save.ts'
 import { readSource } from './source.ts'
-import { paint, printable } from './terminal.ts'
 import { writeFiles, type OutputFile } from './write.ts'
 
 export interface RunFlags extends SaveFlags {
@@ -18,23 +17,6 @@ export interface RunFlags extends SaveFlags {
   trace: boolean
   export?: string
   force?: boolean
-}
-
-/** The file changes only if the fixes end in a right result; what they change is shown either way. */
-function applyFixes(path: string, original: string, { program, titles, result }: Followed): void {
-  const { hunks } = structuredPatch(path, path, original, program, '', '', { context: 0 })
-  const changes = hunks.flatMap(({ lines }) => lines).filter((line) => /^[+-]/.test(line))
-  const lines = [
-    ...titles.map((title) => `Fix: ${printable(title)}`),
-    ...changes.map((line) =>
-      paint(line[0] === '+' ? 'green' : 'red', printable(line.trimEnd()), process.stderr),
-    ),
-    result.ok
-      ? `Rewrote ${path}.`
-      : `An error is left even then, so ${path} is unchanged. The fixed text gives this:`,
-  ]
-  if (result.ok) writeFiles([{ path, content: program }], { force: true })
-  process.stderr.write(`${lines.join('\n')}\n\n`)
 }
 
 export async function runCommand(path: string, flags: RunFlags): Promise<number> {

@@ -1,6 +1,6 @@
 import { readFileSync, statSync } from 'node:fs'
 import { dirname, resolve } from 'node:path'
-import { asUtf8 } from '../formats/text.ts'
+import { textOf } from '../formats/text.ts'
 import { parse } from '../language/parser.ts'
 import { allExpressions } from '../language/syntax.ts'
 import { formatBytes } from '../model/figures.ts'
@@ -20,7 +20,7 @@ export function readFile(path: string): Uint8Array {
 
 /** A program and the files that it names, relative to it. The compiler reports those that are absent. */
 export function readSource(path: string): Source {
-  const program = new TextDecoder().decode(asUtf8(readFile(path)))
+  const program = textOf(readFile(path))
   const files = new Map<string, Uint8Array>()
   for (const expression of allExpressions(parse(program).statements)) {
     if (

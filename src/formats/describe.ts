@@ -42,7 +42,7 @@ export interface FileDescription extends ObjectDescription {
   wrapper: Wrapper | null
   fileBytes: number
   objectCount: number
-  /** The first few. */
+  /** The first few, and a secret key wherever it lies. */
   objects: ObjectDescription[]
 }
 
@@ -111,7 +111,7 @@ function describeObject(
   const given = confirmed(content, known)
   const found = given ? null : recover(content)
   const kinds: ObjectKind[] =
-    wrapper?.holds === 'vector' && content.layout === 'cipher'
+    wrapper && wrapper.holds !== 'context' && content.layout === 'cipher'
       ? ['ciphertext']
       : byRecovery(kindsOf(content, known), found)
   const [kind, alternative] = [kinds[0], kinds.at(1) ?? null]
@@ -149,8 +149,9 @@ export function describeFile(
   if (file instanceof FileFault) return file.about(name === undefined ? 'This file' : `"${name}"`)
   const { encoding, wrapper } = file
   const known = storedParameters(file) ?? parameters
+  const secretAt = file.objects.findIndex(({ content }) => kindsOf(content, known).includes('secretKey'))
   const objects = file.objects
-    .slice(0, MAX_DESCRIBED)
+    .filter((_, index) => index < MAX_DESCRIBED || index === secretAt)
     .map((object) => describeObject(object, known, wrapper))
   return {
     ...objects[0],

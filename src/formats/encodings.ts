@@ -19,7 +19,9 @@ const DECODERS = [
 ] as const
 
 // A string in any quotes, perhaps holding a data URL.
-const OPENING = /^\s*(?:(["'`]))?\s*(?:data:[^,\s]*;base64,)?/
+const OPENING = /^\s*(["'`])?\s*(?:data:[^,\s]*;base64,)?/
+// An object or a list, which is inside a string where it was dumped twice.
+export const JSON_DOCUMENT = /^[\s"\\]*[[{]/
 // Hex can take six characters for a byte: "0x5e, ".
 const TELLING_CHARACTERS = 8 * TELLING_BYTES
 // JSON.parse can take thirty times the text's size in memory. A bare string is not parsed that way.
@@ -79,7 +81,7 @@ function decodeDigits(text: Uint8Array, start: number, end: number): Decoded | n
 }
 
 function decodeString(text: Uint8Array): Decoded | null {
-  const [opening, quote] = OPENING.exec(latin1(text.subarray(0, 1024)))!
+  const [opening, quote] = OPENING.exec(latin1(text.subarray(0, 1024))) ?? ['']
   const closing = quote ? text.lastIndexOf(quote.charCodeAt(0)) : -1
   const isClosed =
     closing >= opening.length &&
@@ -91,22 +93,31 @@ function decodeString(text: Uint8Array): Decoded | null {
 /** Blocks between BEGIN and END lines, as node-seal's older sandbox downloads them. */
 function decodeArmour(text: Uint8Array): Decoded | null {
   const payloads: Uint8Array[] = []
-  for (let begin = find(text, '-----BEGIN ', 0); begin >= 0;) {
-    if (payloads.length === MAX_OBJECTS) throw tooManyObjects()
+  for (let begin = find(text, '-----BEGIN ', 0), blocks = 0; begin >= 0; blocks++) {
+    if (blocks === MAX_OBJECTS) throw tooManyObjects()
     const head = latin1(text.subarray(begin, begin + 1024))
     const headers = /^-----BEGIN [\w ]+-----\s*(?:[\w-]+:.*[\r\n]\s*)*/.exec(head)
     if (!headers) break
     const start = begin + headers[0].length
     const end = find(text, '-----END', start)
     const block = decodeDigits(text, start, end < 0 ? text.length : end)
-    if (!block) break
-    payloads.push(...block.payloads)
+    payloads.push(...(block?.payloads ?? []))
     begin = end < 0 ? -1 : find(text, '-----BEGIN ', end)
   }
   return payloads.length > 0 ? { encoding: 'armoured', payloads } : null
 }
 
 const isByte = (item: unknown): boolean => item === (Number(item) % 256) >>> 0
+
+/** Text that is no JSON is a fault only if it has a SEAL object in it. */
+function parsedOrNull(text: string): unknown {
+  try {
+    return JSON.parse(text)
+  } catch {
+    if (!text.includes('"XqEQ')) return null
+    throw damaged('its JSON is incomplete or malformed')
+  }
+}
 
 /** Every object in a JSON document, such as a request's body: in strings, or as lists of bytes. */
 function decodeJson(text: Uint8Array): Decoded | null {
@@ -116,18 +127,13 @@ function decodeJson(text: Uint8Array): Decoded | null {
       'limit',
     )
   }
-  let pending: unknown[]
-  try {
-    pending = [JSON.parse(new TextDecoder().decode(text))]
-  } catch {
-    if (find(text, '"XqEQ', 0) < 0) return null
-    throw damaged('its JSON is incomplete or malformed')
-  }
+  const pending = [parsedOrNull(new TextDecoder().decode(text))]
   const payloads: Uint8Array[] = []
   for (const value of pending) {
     if (payloads.length > MAX_OBJECTS) throw tooManyObjects()
     if (typeof value === 'string' && value.length >= 32) {
-      payloads.push(...(decodeString(new TextEncoder().encode(value))?.payloads ?? []))
+      if (JSON_DOCUMENT.test(value)) pending.push(parsedOrNull(value))
+      else payloads.push(...(decodeText(new TextEncoder().encode(value))?.payloads ?? []))
     } else if (typeof value === 'object' && value !== null) {
       const items = Object.values(value)
       const bytes = items.every(isByte) ? Uint8Array.from(items) : null
@@ -141,6 +147,6 @@ function decodeJson(text: Uint8Array): Decoded | null {
 /** The binary files that UTF-8 text stands for; null if it stands for none. */
 export function decodeText(text: Uint8Array): Decoded | null {
   const head = latin1(text.subarray(0, 1024))
-  if (/^\s*[[{]/.test(head)) return decodeJson(text)
+  if (JSON_DOCUMENT.test(head)) return decodeJson(text)
   return head.includes('-----BEGIN ') ? decodeArmour(text) : decodeString(text)
 }

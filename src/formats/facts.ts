@@ -4,6 +4,7 @@ import { formatBytes, formatScale, plural } from '../model/figures.ts'
 import { coeffBits } from '../model/parameters.ts'
 import type { FileDescription, ObjectDescription } from './describe.ts'
 import { KIND_PHRASES } from './seal/kinds.ts'
+import { valuesPhrase } from './wrappers/wrapper.ts'
 
 export type Fact = [label: string, text: string]
 
@@ -15,11 +16,7 @@ export const kindPhrase = ({ kind, alternative }: ObjectDescription): string =>
 /** Such as "a TenSEAL context with parameters, a secret key and a public key". */
 export function filePhrase(file: FileDescription): string {
   const { wrapper, objects, objectCount } = file
-  if (wrapper?.holds === 'vector') {
-    return objectCount === 1
-      ? `a TenSEAL vector of ${plural(wrapper.length, 'value')}`
-      : `a TenSEAL vector or tensor of ${objectCount} ciphertexts`
-  }
+  if (wrapper && wrapper.holds !== 'context') return valuesPhrase(wrapper, objectCount)
   const held = new Intl.ListFormat('en-GB').format(new Set(objects.map(kindPhrase)))
   if (wrapper) return `a ${wrapper.library} context with ${held}`
   return objectCount === 1 ? held : `a bundle of ${objectCount} objects: ${held}`

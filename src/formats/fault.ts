@@ -1,4 +1,8 @@
 import type { FileProblem } from '../model/files.ts'
+import { isUndecoded } from './text.ts'
+
+const SAVE_AS_UNICODE =
+  ' The file is not in Unicode: save it as UTF-8, which Excel calls "CSV UTF-8".'
 
 /** What is wrong with a file. The message is a sentence that lacks its subject: "is empty." */
 export class FileFault extends Error {
@@ -10,7 +14,8 @@ export class FileFault extends Error {
   }
 
   about(subject: string): FileProblem {
-    return { problem: this.problem, message: `${subject} ${this.message}` }
+    const advice = isUndecoded(this.message) ? SAVE_AS_UNICODE : ''
+    return { problem: this.problem, message: `${subject} ${this.message}${advice}` }
   }
 }
 

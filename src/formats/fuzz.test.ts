@@ -127,7 +127,7 @@ test.each([
     'base64',
     [
       base64,
-      `b'${base64}'`,
+      `'${base64}'`,
       `data:;base64,${base64}`,
       sample('pyfhel/context.bin').toString('base64'),
     ],

@@ -2,6 +2,7 @@ import type { LoadedParameters, ParameterHints } from '../model/files.ts'
 import { FileFault } from './fault.ts'
 import { recover } from './seal/recovery.ts'
 import type { Unpacked } from './unpack.ts'
+import { refuseSeveralCiphertexts } from './wrappers/wrapper.ts'
 
 /** The parameters that are stored in a file, with the scale that its wrapper states. */
 export function storedParameters({ objects, wrapper }: Unpacked): LoadedParameters | null {
@@ -17,6 +18,7 @@ export function impliedParameters(
   isKey: boolean,
   hints: ParameterHints,
 ): LoadedParameters | FileFault {
+  refuseSeveralCiphertexts(file.wrapper, file.objects.length)
   const stored = storedParameters(file)
   if (stored) return stored
   const found = recover(file.objects[0].content, hints)

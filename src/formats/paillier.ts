@@ -1,3 +1,5 @@
+import { toBase64url } from '@exodus/bytes/base64.js'
+import { fromHex } from '@exodus/bytes/hex.js'
 import type { Fixed } from '../math/fixed-point.ts'
 import { bitLength, modularPower } from '../math/modular.ts'
 import type { FileProblem, Files } from '../model/files.ts'
@@ -9,24 +11,27 @@ import {
   type PaillierReader,
 } from '../model/paillier.ts'
 import { nest, type Shape } from '../model/values.ts'
+import { JSON_DOCUMENT } from './encodings.ts'
 import { attempt, FileFault } from './fault.ts'
-import { asUtf8, textOf } from './text.ts'
+import { textOf } from './text.ts'
 
 // The JSON of python-paillier: keys and numbers as pheutil writes them, lists of such numbers, and
 // the {public_key, values} object of its manual.
 
-const MOST_BITS = MODULUS_SIZES.at(-1)!
+const MOST_BITS = Math.max(...MODULUS_SIZES)
 const LEAST_BITS = 128
 const MOST_EXPONENT = LIMITS.integerBits / 4
 const TELLTALE =
-  /"(kty"\s*:\s*"DAJ|alg"\s*:\s*"PAI-|public_key"\s*:|values"\s*:\s*\[\s*\[\s*"\d|v"\s*:\s*"?\d)/
+  /"(kty"\s*:\s*"DAJ|alg"\s*:\s*"PAI-|(public|private)_key"\s*:|[pq]"\s*:\s*"?\d{19}|values"\s*:\s*\[\s*\[\s*"\d|v"\s*:\s*"?\d)/
+
+const PRIVATE_KEY_NAME = /^(priv(ate)?|secret)_?key$/i
 
 type Fields = Record<string, unknown>
 
 const isFields = (value: unknown): value is Fields =>
   typeof value === 'object' && value !== null && !Array.isArray(value)
 
-function parseJson(text: string): unknown {
+function parseOnce(text: string): unknown {
   // Python writes integers of any size bare, and JSON.parse would round them.
   const quoted = text.replace(/"[^"\\]*(?:\\.[^"\\]*)*"|[\d.]+/g, (token) =>
     /^\d{16,}$/.test(token) ? `"${token}"` : token,
@@ -42,6 +47,10 @@ function parseJson(text: string): unknown {
   throw new FileFault('looks like a Paillier file, but is not whole JSON. Was it cut short?')
 }
 
+/** JSON that was dumped twice is a string with the JSON in it. */
+const undumped = (value: unknown): unknown =>
+  typeof value === 'string' && JSON_DOCUMENT.test(value) ? undumped(parseOnce(value)) : value
+
 function decimal(value: unknown, what: string): bigint {
   const text = typeof value === 'string' || typeof value === 'number' ? String(value).trim() : ''
   if (text.length > MOST_BITS)
@@ -50,11 +59,13 @@ function decimal(value: unknown, what: string): bigint {
   throw new FileFault(`has ${what} that is not a decimal integer.`)
 }
 
-function base64Integer(fields: Fields, name: string): bigint {
+/** In base64 where the key is a JSON Web Key, as pheutil writes it; otherwise in decimal. */
+function keyInteger(fields: Fields, name: string): bigint {
   const value = fields[name]
+  if (!('kty' in fields) && /^\d+$/.test(String(value))) return decimal(value, `a "${name}"`)
   const text = typeof value === 'string' ? value.replace(/=+$/, '') : ''
   if (!/^[\w+/-]+$/.test(text) || text.length % 4 === 1) {
-    throw new FileFault(`is a Paillier key whose "${name}" is missing or not base64.`)
+    throw new FileFault(`is a Paillier key whose "${name}" is missing, or neither decimal nor base64.`)
   }
   const binary = atob(text.replaceAll('-', '+').replaceAll('_', '/'))
   return BigInt(
@@ -77,15 +88,25 @@ function publicKey(fields: Fields): bigint {
   if (fields.alg !== undefined && fields.alg !== 'PAI-GN1') {
     throw new FileFault('is a key for another variant of Paillier than PAI-GN1 (g = n + 1).')
   }
-  return modulus(base64Integer(fields, 'n'))
+  const n = modulus(keyInteger(fields, 'n'))
+  if ('g' in fields && keyInteger(fields, 'g') !== n + 1n) {
+    throw new FileFault(
+      'has a generator other than n + 1, the only one that python-paillier knows.',
+    )
+  }
+  return n
 }
 
-function secretKey(fields: Fields): PaillierKey {
-  const [p, q] = [base64Integer(fields, 'p'), base64Integer(fields, 'q')]
+/** `beside` is a public key that was saved in the same file. */
+function secretKey(fields: unknown, beside: unknown): PaillierKey {
+  if (!isFields(fields) || !('p' in fields || 'q' in fields))
+    throw new FileFault('is a Paillier private key without its primes "p" and "q".')
+  const publicParts = [beside, fields.pub, fields.public_key, 'n' in fields && fields]
+  const [p, q] = [keyInteger(fields, 'p'), keyInteger(fields, 'q')]
   const n = modulus(p * q)
   const passesFermat = (x: bigint): boolean => x > 2n && modularPower(2n, x - 1n, x) === 1n
   const isWhole =
-    (!isFields(fields.pub) || publicKey(fields.pub) === n) &&
+    publicParts.map(undumped).every((part) => !isFields(part) || publicKey(part) === n) &&
     p !== q &&
     [p, q].every(passesFermat) &&
     (p - 1n) % q !== 0n &&
@@ -94,7 +115,8 @@ function secretKey(fields: Fields): PaillierKey {
   throw new FileFault('is a damaged Paillier key: p and q are not the two primes of its modulus.')
 }
 
-function encryptedNumber(item: unknown): Fixed {
+function encryptedNumber(stored: unknown): Fixed {
+  const item = undumped(stored)
   const [value, exponent] = isFields(item)
     ? [item.v, item.e]
     : Array.isArray(item)
@@ -134,21 +156,19 @@ function ciphertexts(content: unknown, n: bigint | null): PaillierFile {
 
 function contentOf(json: unknown): PaillierFile {
   if (!isFields(json) || 'v' in json) return ciphertexts(json, null)
-  if ('p' in json || 'pub' in json) return secretKey(json)
-  if (!('public_key' in json || 'values' in json)) return { kind: 'publicKey', n: publicKey(json) }
-  if (!isFields(json.public_key)) return ciphertexts(json.values, null)
-  const n = modulus(decimal(json.public_key.n, 'a modulus'))
-  if ('g' in json.public_key && decimal(json.public_key.g, 'a generator') !== n + 1n) {
-    throw new FileFault(
-      'has a generator other than n + 1, the only one that python-paillier knows.',
-    )
-  }
-  return 'values' in json ? ciphertexts(json.values, n) : { kind: 'publicKey', n }
+  const open = undumped(json.public_key)
+  if ('values' in json) return ciphertexts(undumped(json.values), isFields(open) ? publicKey(open) : null)
+  const privateName = Object.keys(json).find((name) => PRIVATE_KEY_NAME.test(name) && json[name] !== null)
+  if (privateName) return secretKey(undumped(json[privateName]), open ?? json.publicKey)
+  if ('p' in json || 'pub' in json || 'lambda' in json) return secretKey(json, null)
+  return { kind: 'publicKey', n: publicKey(isFields(open) ? open : json) }
 }
 
 function looksLikePaillier(bytes: Uint8Array): boolean {
-  const opening = new TextDecoder().decode(asUtf8(bytes.subarray(0, 16_384)))
-  return /^\s*[[{]/.test(opening) && TELLTALE.test(opening)
+  const opening = textOf(bytes.subarray(0, 16_384))
+  // A SEAL key in base64 may be called "public_key" too.
+  const unescaped = opening.replace(/\\+[nrt]?/g, '').replace(/"\w+"\s*:\s*"XqE/g, '')
+  return JSON_DOCUMENT.test(opening) && TELLTALE.test(unescaped)
 }
 
 const known = new WeakMap<Uint8Array, PaillierFile | FileFault>()
@@ -165,7 +185,7 @@ export function readPaillierFile(
       message: `"${name}" is over ${LIMITS.paillierBytes / 2 ** 20} MiB, the limit for a Paillier file.`,
     }
   }
-  const file = known.get(bytes) ?? attempt(() => contentOf(parseJson(textOf(bytes))))
+  const file = known.get(bytes) ?? attempt(() => contentOf(undumped(parseOnce(textOf(bytes)))))
   known.set(bytes, file)
   return file instanceof FileFault ? file.about(`"${name}"`) : file
 }
@@ -178,12 +198,7 @@ export const paillierReader =
   }
 
 function toBase64Url(x: bigint): string {
-  const pairs = x
-    .toString(16)
-    .padStart(2 * Math.ceil(bitLength(x) / 8), '0')
-    .match(/../g)!
-  const binary = pairs.map((pair) => String.fromCharCode(parseInt(pair, 16))).join('')
-  return btoa(binary).replaceAll('+', '-').replaceAll('/', '_').replaceAll('=', '')
+  return toBase64url(fromHex(x.toString(16).padStart(2 * Math.ceil(bitLength(x) / 8), '0')))
 }
 
 const jsonBytes = (value: unknown): Uint8Array =>

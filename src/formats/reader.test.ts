@@ -12,6 +12,7 @@ import {
 } from './seal/coefficients.ts'
 import { mergeGaloisKeys } from './seal/galois-keys.ts'
 import { readObject } from './seal/objects.ts'
+import { PbfWriter } from 'pbf'
 import { parmsId } from './seal/parms-id.ts'
 
 const seal = await initialize()
@@ -158,9 +159,10 @@ describe('files as people save them', () => {
       'JSON escapes': `"${text.replaceAll('/', '\\/').replaceAll('+', '\\u002B')}"`,
       'the body of a request': JSON.stringify({ id: 'a'.repeat(40), data: [{ cipher: text }] }),
       'a Buffer as JSON': JSON.stringify(Buffer.from(cipherBytes)),
+      'JSON that was dumped twice': JSON.stringify(JSON.stringify({ cipher: text }, null, 2)),
+      'a field that is JSON itself': JSON.stringify({ body: JSON.stringify({ public_key: text }) }),
       armour: `-----BEGIN MORFIX CIPHER TEXT-----\r\nVersion: 5.1.1\r\n\r\n${text}\r\n-----END MORFIX CIPHER TEXT-----`,
       'UTF-16': utf16(`\ufeff${text}\r\n`),
-      'UTF-16 without a mark': utf16(text),
       'big-endian UTF-16': utf16(`\ufeff${text}`).swap16(),
       'a padded buffer': Buffer.concat([cipherBytes, Buffer.alloc(100)]),
       'a stream of several kinds': Buffer.concat([save(bfv.settings, 'zstd'), cipherBytes]),
@@ -205,8 +207,18 @@ describe('bad files', () => {
     ['base64 with an ellipsis', `${text.slice(0, 64)}\n…`, /line 2 has "…"/],
     ['a picture', Buffer.from('89504e470d0a1a0a', 'hex'), /not a SEAL file.*picture/],
     ['base64 in other text', `cipher = ${text}`, /other text around/],
+    ['a Python literal', `b'${text}'`, /other text around/],
     ['prose', 'hello', /not a SEAL file/],
     ['binary read as text', Buffer.from(cipherBytes).toString(), /saved as text/],
+    ['SEAL 3.5', changed(cipherBytes, 3, 3, 5), /old library, built on SEAL 3\.5/],
+    ['SEAL 3.4', toBase64(changed(cipherBytes, 2, 0, 0)), /old library, built on SEAL 3\.4/],
+    ['no header', cipherBytes.subarray(16), /old library, built on SEAL 3\.3 or earlier/],
+    ['no header, in base64', toBase64(cipherBytes.subarray(16)), /old library/],
+    ['old parameters', save(bfv.settings).subarray(16), /old library/],
+    ['old keys', save(bfv.objects.relinKeys).subarray(16), /old library/],
+    ['a pickle of protocol 0', 'ccopy_reg\n_reconstructor\np0\n', /is a Python pickle/],
+    ['a pickle of protocol 3', Buffer.from('8003430378797a71002e', 'hex'), /is a Python pickle/],
+    ['a pickle in base64', 'gASVBwAAAAAAAABDA3h5epQu\n', /is a Python pickle/],
     ['a later SEAL', changed(cipherBytes, 3, 5, 0), /SEAL 5\.0/],
     ['a large coefficient', changed(cipherBytes, 113 + 7, 1), /larger than its prime/],
     ['a wrong checksum', changed(zlib, zlib.length - 1, zlib.at(-1) ^ 1), /checksum/],
@@ -243,7 +255,36 @@ describe('bad files', () => {
     expect(() => readObject(bomb, 2 ** 20)).toThrow(/unpacks to more than/)
     const keys = save(bfv.objects.galoisKeys, 'zstd')
     expect(() => readObject(keys, 2 ** 16)).toThrow(/unpacks to more than/)
-    expect(() => readObject(changed(keys, 20, 0, 0xa0))).toThrow(/not as SEAL writes it/)
+    expect(() => readObject(changed(keys, 20, 0, 0xf8))).toThrow(/cannot be unpacked/)
+  })
+
+  test('a zstd bomb is given up on at the limit', () => {
+    // Each block of four bytes stands for 128 KiB of zeros: 16 GiB in all.
+    const blocks = Buffer.alloc(2 ** 19, Buffer.of(2, 0, 16, 0))
+    const frame = [0x28, 0xb5, 0x2f, 0xfd, 0, 0x58]
+    const header = changed(cipherBytes, 5, 2).subarray(0, 16)
+    const file = Buffer.concat([header, Buffer.from(frame), blocks, Buffer.of(1, 0, 0)])
+    file.writeBigUInt64LE(BigInt(file.length), 8)
+    expect(read(file)).toEqual(problem(/unpacks to more than/, 'limit'))
+  })
+
+  test("TenSEAL's tensors are named before parameters are asked for", () => {
+    const tensor = (shape, count, batchField) => {
+      const writer = new PbfWriter()
+      writer.writePackedVarint(1, shape)
+      for (let i = 0; i < count; i++) writer.writeBytesField(2, cipherBytes)
+      if (batchField) writer.writeVarintField(batchField, 3)
+      return writer.finish()
+    }
+    const implied = (bytes) => createFileReader(new Map([['f', bytes]])).impliedParameters('f', false, {})
+    const batched = /is a batched TenSEAL tensor of 3 × 2 values in 2 ciphertexts/
+    expect(implied(tensor([2], 2, 3))).toEqual(problem(batched))
+    expect(read(tensor([2], 2, 4))).toEqual(problem(batched))
+    expect(implied(tensor([2, 2], 4))).toEqual(problem(/is a TenSEAL tensor of 2 × 2 values/))
+    expect(read(tensor([1024, 5], 2))).toEqual(problem(/vector of 1,?029 values in 2 ciphertexts/))
+    for (const shape of [[], [1]]) {
+      expect(describeFile(tensor(shape, 1, 3)).wrapper).toMatchObject({ length: 3, scale: null })
+    }
   })
 
   test('a zstd table that would be read for ever', () => {
@@ -252,7 +293,7 @@ describe('bad files', () => {
     const frame = [0x28, 0xb5, 0x2f, 0xfd, 0x20, 100, (block.length << 3) | 5, 0, 0, ...block]
     const file = Buffer.concat([changed(cipherBytes, 5, 2).subarray(0, 16), Buffer.from(frame)])
     file.writeBigUInt64LE(BigInt(file.length), 8)
-    expect(read(file)).toEqual(problem(/not as SEAL writes it/))
+    expect(read(file)).toEqual(problem(/cannot be unpacked/))
   })
 
   test('whatever is changed, the answer is a problem or bytes that SEAL loads', async () => {

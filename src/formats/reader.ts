@@ -19,6 +19,7 @@ import type { SealObject } from './seal/objects.ts'
 import { readColumns, readTexts } from './table/columns.ts'
 import { openTable } from './table/open.ts'
 import { unpack, type Unpacked } from './unpack.ts'
+import { refuseSeveralCiphertexts } from './wrappers/wrapper.ts'
 
 /** The one object of this kind in a file. */
 function choose(
@@ -26,14 +27,10 @@ function choose(
   kind: ObjectKind,
   parameters?: SealParameters,
 ): SealObject {
+  refuseSeveralCiphertexts(wrapper, objects.length)
   const kinds = objects.map(({ content }) => kindsOf(content, parameters))
   const fitting = objects.filter((_, i) => kinds[i].includes(kind))
   if (fitting.length === 1) return fitting[0]
-  if (fitting.length > 1 && wrapper?.holds === 'vector') {
-    throw new FileFault(
-      `is a TenSEAL tensor or long vector of ${fitting.length} ciphertexts, and load takes one. Save vectors that fit the slots of one ciphertext.`,
-    )
-  }
   if (fitting.length > 1) {
     throw new FileFault(
       `holds ${KIND_PHRASES[kind]} ${fitting.length} times over. Save each to a file of its own.`,

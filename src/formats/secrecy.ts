@@ -5,13 +5,26 @@ import { asUtf8, textOf } from './text.ts'
 import { unpack } from './unpack.ts'
 
 const HEAD_BYTES = 4096
+/** No longer text is searched, and so it counts as a secret. */
+const MOST_TEXT_BYTES = 2 ** 28
 
 /** Binary data, JSON, armour, or SEAL's first bytes in base64 or hex. */
 // oxlint-disable-next-line no-control-regex -- Control characters are what gives binary data away.
-const NOT_A_TABLE = /[\0-\x08]|^\s*(\{|\[\s*["{])|-----BEGIN|XqEQ|5ea110/i
+const NOT_A_TABLE = /[\0-\x08]|^\s*"?(\{|\[\s*\\?["{])|-----BEGIN|XqE[AQ]|5ea1[01]0/i
 
-/** A private part that was saved beside a Paillier public key or its ciphertexts. */
-const PRIVATE_FIELD = /"(p|q|lambda|mu|priv\w*|secret\w*)"\s*:/i
+/** What may lie unread beside public parts. A quote has a backslash in JSON that was dumped twice. */
+const PRIVATE_PARTS = [
+  /"(q|lambda|mu|sk|priv\w*|secret\w*)\\*"\s*:/i,
+  /-----BEGIN [\w ]*(PRIVATE|SECRET) KEY/,
+  // A pickle in base64.
+  /"gA[JKNOSW]/,
+]
+
+function hasPrivatePart(bytes: Uint8Array): boolean {
+  if (bytes.length > MOST_TEXT_BYTES) return true
+  const text = textOf(bytes)
+  return PRIVATE_PARTS.some((part) => part.test(text))
+}
 
 /**
  * Whether a file must be handled as a secret key: it is one, has one among its parts, or cannot be
@@ -19,14 +32,16 @@ const PRIVATE_FIELD = /"(p|q|lambda|mu|priv\w*|secret\w*)"\s*:/i
  */
 export function mayHoldSecretKey(bytes: Uint8Array): boolean {
   const paillier = readPaillierFile(bytes, '')
-  if (paillier) {
-    return (
-      'problem' in paillier || paillier.kind === 'secretKey' || PRIVATE_FIELD.test(textOf(bytes))
-    )
-  }
+  if (paillier && ('problem' in paillier || paillier.kind === 'secretKey')) return true
   const file = unpack(bytes)
-  if (file instanceof FileFault) {
-    return NOT_A_TABLE.test(String.fromCharCode(...asUtf8(bytes).subarray(0, HEAD_BYTES)))
+  if (!(file instanceof FileFault)) {
+    if (file.objects.some(({ content }) => kindsOf(content).includes('secretKey'))) return true
+    return (file.encoding === 'JSON' || file.encoding === 'armoured') && hasPrivatePart(bytes)
   }
-  return file.objects.some(({ content }) => kindsOf(content).includes('secretKey'))
+  if (paillier) return hasPrivatePart(bytes) || /"(XqE|p\\*"\s*:)/.test(textOf(bytes))
+  const text = asUtf8(bytes)
+  const head = String.fromCharCode(...text.subarray(0, HEAD_BYTES))
+  // A damaged SEAL file, one of an old library, or a pickle.
+  const isKnown = !/^(is not a SEAL file|is empty)/.test(file.message)
+  return isKnown || NOT_A_TABLE.test(head)
 }

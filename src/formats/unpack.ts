@@ -2,6 +2,7 @@ import { formatBytes } from '../model/figures.ts'
 import { LIMITS } from '../model/limits.ts'
 import { decodeText, type Decoded, type Encoding } from './encodings.ts'
 import { attempt, FileFault } from './fault.ts'
+import { notSeal } from './foreign.ts'
 import { readObjects, type SealObject } from './seal/objects.ts'
 import { asUtf8, isBlank } from './text.ts'
 import { isKnownBinary, unwrap } from './wrappers/unwrap.ts'
@@ -13,36 +14,6 @@ export interface Unpacked {
   wrapper: Wrapper | null
   /** At least one; more where several were saved to one stream. */
   objects: SealObject[]
-}
-
-const SIGNATURES: [start: string, what: string][] = [
-  ['\x89PNG', 'a picture'],
-  ['\xff\xd8\xff', 'a picture'],
-  ['GIF8', 'a picture'],
-  ['%PDF', 'a PDF document'],
-  ['PK\x03\x04', 'a zip archive; unpack it first'],
-  ['\x1f\x8b', 'a gzip archive; unpack it first'],
-  ['\x80\x04\x95', 'a Python pickle; use the save or serialize method of the object'],
-  ['\x80\x05\x95', 'a Python pickle; use the save or serialize method of the object'],
-  ['-----BEGIN ', 'a key or certificate of another kind'],
-  ['{', 'JSON without a SEAL object in it'],
-  ['<', 'a web page or XML'],
-  ['version https://git-lfs', 'a Git LFS pointer; run git lfs pull'],
-  ['^\xef\xbf\xbd\x10', 'one that was saved as text, which destroyed its bytes'],
-]
-
-function notSeal(bytes: Uint8Array): FileFault {
-  const head = String.fromCharCode(...bytes.subarray(0, 32))
-  const known = SIGNATURES.find(([start]) => head.startsWith(start))
-  if (!known && /\WXqEQ[\w+/-]{16}/.test(String.fromCharCode(...bytes.subarray(0, 4096)))) {
-    return new FileFault(
-      'has other text around its base64. Keep only the part that starts with XqEQ.',
-    )
-  }
-  const why = known
-    ? `it looks like ${known[1]}`
-    : 'those start with the bytes 5E A1, or with XqEQ in base64'
-  return new FileFault(`is not a SEAL file: ${why}.`)
 }
 
 function decode(bytes: Uint8Array): Decoded {

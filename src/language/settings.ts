@@ -310,17 +310,22 @@ function mergeParametersFile(draft: Draft, file: string, reader: FileReader): vo
   adopt(draft, loaded)
 }
 
-/** The keys that a program loads, which have all the primes; without any, its loaded values. */
-function loadedFiles(
-  program: Program,
-  { keySets }: Draft,
-): { file: string; span: Span; isKey: boolean }[] {
-  const keys = keySets.flatMap(({ files }) => Object.values(files))
-  if (keys.length > 0) return keys.map((key) => ({ ...key, isKey: true }))
-  return allStatements(program.statements).flatMap((statement) => {
+interface LoadedFile {
+  file: string
+  span: Span
+  isKey: boolean
+}
+
+const loadedValues = (program: Program): LoadedFile[] =>
+  allStatements(program.statements).flatMap((statement) => {
     const file = statement.kind === 'data' ? loadedName(statement.value) : null
     return file === null ? [] : [{ file, span: statement.span, isKey: false }]
   })
+
+/** The keys that a program loads, which have all the primes; without any, its loaded values. */
+function loadedFiles(program: Program, { keySets }: Draft): LoadedFile[] {
+  const keys = keySets.flatMap(({ files }) => Object.values(files))
+  return keys.length > 0 ? keys.map((key) => ({ ...key, isKey: true })) : loadedValues(program)
 }
 
 /**
@@ -348,7 +353,13 @@ function mergeImpliedParameters(draft: Draft, program: Program, reader: FileRead
     const message = `"${file}" was made for ${describeParameters(implied)}, and the ${name} on line ${draft.spanOf(name).line} differs. Remove that line, or load files that fit it.`
     refuse('wrong-parameters', span, message)
   }
-  if (first && !scheme) refuse(first[0].problem, first[1], first[0].message)
+  if (!first || scheme) return
+  // No parameters are asked for while a file could not be loaded under any.
+  for (const { file, span, isKey } of [...files, ...loadedValues(program)]) {
+    const implied = reader.impliedParameters(file, isKey, hints)
+    if ('problem' in implied && implied.problem === 'bad-file') refuse('bad-file', span, implied.message)
+  }
+  refuse(first[0].problem, first[1], first[0].message)
 }
 
 const isDefault = ({ degree, primes }: LoadedParameters, { security }: Draft): boolean =>

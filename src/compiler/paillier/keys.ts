@@ -31,9 +31,10 @@ export function loadFile<Kind extends PaillierFile['kind']>(
   const content = readers.paillier(file)
   if (content === null) {
     const other = readers.others.parameters(file)
-    const isAbsent = 'problem' in other && other.message.startsWith('There is no file')
+    // Such as an absent file, or a pickle.
+    const isNamed = 'problem' in other && /^There is no file|" is (a Python pickle|empty)/.test(other.message)
     const foreign = `"${file}" is not a Paillier file. Those are JSON, as python-paillier's pheutil writes them.`
-    return refuse('bad-file', span, isAbsent ? other.message : foreign)
+    return refuse('bad-file', span, isNamed ? other.message : foreign)
   }
   if ('problem' in content) return refuse(content.problem, span, content.message)
   if (kinds.some((kind) => kind === content.kind)) return content as PaillierFile & { kind: Kind }

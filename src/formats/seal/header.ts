@@ -26,12 +26,21 @@ export const viewOf = (bytes: Uint8Array): DataView =>
 export const startsWithHeader = (bytes: Uint8Array): boolean =>
   bytes[0] === MAGIC[0] && bytes[1] === MAGIC[1]
 
+export const fromOldSeal = (version: string): FileFault =>
+  new FileFault(
+    `is from an old library, built on SEAL ${version}. Files of SEAL 3.6 to 4.x can be read, so ` +
+      'decrypt with that library and encrypt again with a newer one.',
+  )
+
 export function readHeader(bytes: Uint8Array): Header {
   if (bytes.length < HEADER_BYTES) throw new FileFault('is cut short: it ends inside a header.')
+  // SEAL 3.4 has a zero here, and no version.
+  if (startsWithHeader(bytes) && bytes[2] === 0) throw fromOldSeal('3.4')
   if (MAGIC.some((byte, i) => bytes[i] !== byte))
     throw damaged('a header is not one of SEAL 3.6 or later')
   const [major, minor] = bytes.subarray(VERSION_OFFSET)
-  if (major !== 4 && !(major === 3 && minor >= 6)) {
+  if (major === 3 && minor < 6) throw fromOldSeal(`${major}.${minor}`)
+  if (major !== 3 && major !== 4) {
     throw new FileFault(`is from SEAL ${major}.${minor}; files of SEAL 3.6 to 4.x can be read.`)
   }
   const compression = COMPRESSION_CODES.at(bytes[COMPRESSION_OFFSET])

@@ -6,7 +6,7 @@ const [VARINT, DOUBLE, BYTES] = [0, 1, 2]
 
 /** The values of each field of a message, by field number. */
 export class Message {
-  private readonly fields: [number: number, value: number | Uint8Array][] = []
+  private readonly fields: [number: number, value: number | Uint8Array, type: number][] = []
 
   constructor(bytes: Uint8Array = new Uint8Array()) {
     const reader = new PbfReader(bytes)
@@ -20,12 +20,12 @@ export class Message {
       }
       const tag = varint(reader)
       const [number, type] = [Math.floor(tag / 8), tag % 8]
-      if (type === VARINT) this.fields.push([number, varint(reader)])
+      if (type === VARINT) this.fields.push([number, varint(reader), type])
       else if (type === DOUBLE) {
-        this.fields.push([number, reader.dataView.getFloat64(advance(8) - 8, true)])
+        this.fields.push([number, reader.dataView.getFloat64(advance(8) - 8, true), type])
       } else if (type === BYTES) {
         const length = varint(reader)
-        this.fields.push([number, bytes.subarray(reader.pos, advance(length))])
+        this.fields.push([number, bytes.subarray(reader.pos, advance(length)), type])
       } else throw damaged('it has a part of a kind that TenSEAL does not write')
     }
   }
@@ -42,8 +42,17 @@ export class Message {
     return new Message(this.bytes(field).at(-1))
   }
 
-  number(field: number): number | undefined {
-    return this.values(field).findLast((value) => typeof value === 'number')
+  private last(field: number, wireType: number): number | undefined {
+    const found = this.fields.findLast(([number, , type]) => number === field && type === wireType)
+    return found && Number(found[1])
+  }
+
+  double(field: number): number | undefined {
+    return this.last(field, DOUBLE)
+  }
+
+  integer(field: number): number | undefined {
+    return this.last(field, VARINT)
   }
 
   /** A repeated field, packed or not. */
