@@ -1,5 +1,6 @@
 import react from '@vitejs/plugin-react'
 import { defineConfig } from 'vite'
+import { BROWSERS } from './scripts/build/browsers.ts'
 import { manifestLink } from './scripts/build/installable.ts'
 import { nodeSealInWorker } from './scripts/build/node-seal.ts'
 import { sameOriginPolicy } from './scripts/build/policy.ts'
@@ -25,7 +26,7 @@ export default defineConfig({
     renderBuiltUrl: (file) => (file.endsWith('.wasm') ? file : { relative: true }),
   },
   build: {
-    target: 'es2023',
+    target: BROWSERS,
     modulePreload: { polyfill: false },
     reportCompressedSize: false,
     // Monaco is one large chunk, loaded after the first result.

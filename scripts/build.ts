@@ -33,13 +33,12 @@ async function buildCli(): Promise<void> {
     ssr: { noExternal: true },
     build: {
       ssr: true,
-      target: 'node22',
+      target: 'node20',
       outDir: 'build/cli',
       rolldownOptions: {
         input: {
           main: 'src/cli/main.ts',
           library: 'src/cli/library.ts',
-          support: 'src/engines/support.ts',
         },
         output: { chunkFileNames: '[name]-[hash].js' },
       },

@@ -3,7 +3,7 @@
 import { spawnSync } from 'node:child_process'
 import { existsSync, readFileSync } from 'node:fs'
 import { basename, delimiter, dirname } from 'node:path'
-import { bundledNode, NO_CAPABLE_NODE } from '../bin/capable-node.js'
+import { fileURLToPath } from 'node:url'
 
 const root = new URL('..', import.meta.url)
 const INSTALL_FLAGS = '--include=dev --include=optional --ignore-scripts --no-audit --no-fund'
@@ -14,6 +14,18 @@ const readJson = (path) => JSON.parse(readFileSync(new URL(path, root), 'utf8'))
 function run(command, env = process.env) {
   const { status } = spawnSync(command, { cwd: root, env, shell: true, stdio: 'inherit' })
   if (status !== 0) process.exit(status ?? 1)
+}
+
+/** The Node of scripts/node for this platform, if it is installed. */
+function developmentNode() {
+  for (const name of Object.keys(readJson('scripts/node/package.json').optionalDependencies)) {
+    const manifest = `node_modules/${name}/package.json`
+    if (!exists(manifest)) continue
+    const { bin, os, cpu } = readJson(manifest)
+    if (os === process.platform && cpu === process.arch)
+      return fileURLToPath(new URL(`node_modules/${name}/${bin.node}`, root))
+  }
+  return undefined
 }
 
 function isNeededHere({ optional, os, cpu, libc }) {
@@ -31,12 +43,12 @@ function matchesLockfile() {
     })
 }
 
-if (!bundledNode() && !matchesLockfile()) {
+if (!developmentNode() && !matchesLockfile()) {
   console.log('Installing dependencies')
   run(`npm ci ${INSTALL_FLAGS} --loglevel=error`)
 }
 
-const node = bundledNode()
+const node = developmentNode()
 if (node) {
   // Before Node 20.19, npm leaves out the native parts of the build tools, so it runs again under
   // the newer Node. `npm ci` would delete that Node.
@@ -51,6 +63,6 @@ if (node) {
     run(`npm rebuild ${basename(dirname(dirname(node)))} --ignore-scripts --loglevel=error`)
   }
 } else if (!process.features.typescript) {
-  console.error(NO_CAPABLE_NODE)
+  console.error(`Building Sealpad needs Node 24, and npm has none for ${process.platform} on ${process.arch}. Install it.`)
   process.exit(1)
 }

@@ -10,7 +10,7 @@ export function Unsupported(): ReactNode {
       </h1>
       <p>
         Microsoft SEAL runs here as WebAssembly with exception handling, in a web worker. That needs
-        Chrome or Edge 137, Firefox 131 or Safari 18.4, or a later version.
+        Chrome or Edge 117, Firefox 121 or Safari 16.4, or a later version.
       </p>
       <p className="muted">
         If yours is that new, WebAssembly may be switched off, as it is in lockdown modes.

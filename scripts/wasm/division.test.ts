@@ -1,6 +1,6 @@
 import * as fc from 'fast-check'
 import { describe, expect, test } from 'vitest'
-import { assemble } from './replacements.ts'
+import { assemble } from './compile.ts'
 
 const division = await assemble('division.wat')
 

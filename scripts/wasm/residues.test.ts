@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest'
 import { dice } from '../../testing/dice.ts'
-import { assemble } from './replacements.ts'
+import { assemble } from './compile.ts'
 
 const { exports } = (await WebAssembly.instantiate(await assemble('residues.wat'))).instance
 const words = new BigUint64Array(exports.memory.buffer)

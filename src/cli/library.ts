@@ -1,8 +1,5 @@
-import { fork } from 'node:child_process'
-import { once } from 'node:events'
 import { isTarget, TARGETS, type Target } from '../emit/targets.ts'
 import { nodeWasm } from '../engines/seal/node-wasm.ts'
-import { canRunSeal } from '../engines/support.ts'
 import type { Code } from '../model/diagnostic.ts'
 import { generateCode } from '../session/code.ts'
 import { foreseenFault } from '../session/known-faults.ts'
@@ -50,7 +47,6 @@ function sourceOf(program: string, { files = {} }: Options): Source {
 /** Runs a program with new keys. A mistake in it is in the report, and is not thrown. */
 export async function run(program: string, options: RunOptions = {}): Promise<Report> {
   const source = sourceOf(program, options)
-  if (!canRunSeal()) return runInNewerNode(program, options)
   return toReport(await new Session(nodeWasm).run(source, { trace: options.trace }))
 }
 
@@ -62,27 +58,4 @@ export function emit(program: string, target: Target, options: Options = {}): st
   const code = diagnostic ? { ok: false as const, diagnostic } : generateCode(source, target)
   if (code.ok) return code.code
   throw new ProgramError(code.diagnostic.code, code.diagnostic.span.line, code.diagnostic.message)
-}
-
-async function runInNewerNode(program: string, options: RunOptions): Promise<Report> {
-  // From build/cli, where this file ends up.
-  const inBin = (name: string): URL => new URL(`../../bin/${name}`, import.meta.url)
-  const { bundledNode, NO_CAPABLE_NODE } = (await import(
-    /* @vite-ignore */ inBin('capable-node.js').href
-  )) as {
-    bundledNode: () => string | undefined
-    NO_CAPABLE_NODE: string
-  }
-  const execPath = bundledNode()
-  if (!execPath || execPath === process.execPath) throw new Error(NO_CAPABLE_NODE)
-  const child = fork(inBin('run-for-parent.js'), { execPath, execArgv: [] })
-  // JSON, since the two Nodes need not share a binary serialization format.
-  const files = Object.entries(options.files ?? {}).map(([name, content]) => [
-    name,
-    Buffer.from(content).toString('base64'),
-  ])
-  child.send({ program, files, trace: options.trace })
-  const [answer] = await Promise.race([once(child, 'message'), once(child, 'close')])
-  if (typeof answer === 'object' && answer !== null) return answer as Report
-  throw new Error(`The process that runs SEAL ended with status ${answer}.`)
 }

@@ -1,4 +1,5 @@
 import { OutOfMemoryError, SealError } from './errors.ts'
+import { linkVectorArithmetic } from './vector-arithmetic.ts'
 
 type WasmFunction = (...args: unknown[]) => unknown
 /** WASI's `random_get`, which returns 0 when it has filled the bytes. */
@@ -27,11 +28,14 @@ interface Exports {
   ca: unknown
   /** Finds the thrown C++ object from an exception's payload. */
   da: (header: number) => number
+  /** Takes room on the stack. */
+  _: (bytes: number) => number
+  /** Writes the addresses of two new strings: the thrown object's type and its message. */
+  ea: (address: number, type: number, message: number) => void
 }
 
 /** A `WebAssembly.Exception` as node-seal throws it. */
 interface CppException {
-  message: [type: string, text: string | undefined]
   getArg(tag: unknown, index: number): number
 }
 
@@ -41,6 +45,7 @@ function isCppException(error: unknown): error is CppException {
 
 /** Stands between node-seal's JavaScript and its wasm, and cleans up after a call that fails. */
 export class Boundary {
+  usesVectors = false
   private exports!: Exports
   private failure: Error | undefined
   /** Strings copied into the heap for the current call. The bindings free them only on success. */
@@ -92,13 +97,14 @@ export class Boundary {
   }
 
   /** Returns what the bindings take for a wasm instance. */
-  async instantiate(module: WebAssembly.Module, imports: WebAssembly.Imports): Promise<object> {
+  async instantiate(module: WebAssembly.Module, imports: WebAssembly.Imports, mayUseVectors: boolean): Promise<object> {
     const growHeap = imports.a.H as (bytes: number) => boolean
     const H = (bytes: number): boolean => this.growHeapOrTrap(growHeap, bytes >>> 0)
     const D: Draw = (address, count) => this.drawRandom(imports.a.D as Draw, address, count)
     const instance = await WebAssembly.instantiate(module, { a: { ...imports.a, D, H } })
     const exports = instance.exports as unknown as Exports
     this.exports = exports
+    this.usesVectors = mayUseVectors && (await linkVectorArithmetic(module, exports.R, exports.W))
     return {
       exports: {
         ...exports,
@@ -147,14 +153,30 @@ export class Boundary {
     }
   }
 
+  /** An exception that a destructor has passed on is a new one, without the `message` of the first. */
+  private describe(thrown: number): (string | undefined)[] {
+    const { exports } = this
+    const places = exports._(8) >>> 0
+    exports.ea(thrown, places, places + 4)
+    const heap = new Uint8Array(exports.R.buffer)
+    return Array.from(new Uint32Array(heap.buffer, places, 2), (address) => {
+      if (address === 0) return undefined
+      const text = new TextDecoder().decode(heap.subarray(address, heap.indexOf(0, address)))
+      exports.U(address)
+      return text
+    })
+  }
+
   private recover(exception: CppException, stackPointer: number): Error {
     const { exports } = this
     exports.Z(stackPointer)
-    exports.aa(exports.da(exception.getArg(exports.ca, 0)))
+    const thrown = exports.da(exception.getArg(exports.ca, 0))
+    const [type = 'an unknown exception', text] = this.describe(thrown)
+    exports.Z(stackPointer)
+    exports.aa(thrown)
     for (const address of this.argumentBlocks) exports.U(address)
     this.argumentBlocks.clear()
 
-    const [type, text] = exception.message
     if (type !== 'std::bad_alloc') return new SealError(text ?? type, type)
     // Only a request beyond the 32-bit address space fails without asking the heap to grow.
     this.failure = new OutOfMemoryError(2 ** 32)

@@ -5,7 +5,7 @@ import { createInstance, HEAP_LIMIT_BYTES, OutOfMemoryError, SealError } from '.
 import { nodeWasm } from './node-wasm.ts'
 
 async function bfv(build = 'throws', heapLimit = HEAP_LIMIT_BYTES) {
-  const instance = await createInstance(nodeWasm, build, heapLimit)
+  const instance = await createInstance(nodeWasm, build, { heapLimitBytes: heapLimit })
   const { seal } = instance
   const parameters = new seal.EncryptionParameters(seal.SchemeType.bfv)
   parameters.setPolyModulusDegree(4096)

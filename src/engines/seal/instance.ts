@@ -10,6 +10,8 @@ export type WasmSource = (build: Build) => Promise<WebAssembly.Module>
 export interface SealInstance {
   seal: MainModule
   build: Build
+  /** Whether the vector arithmetic is in use; the bytes of every result are the same either way. */
+  usesVectors: boolean
   /**
    * Runs synchronous SEAL calls. Throws a SealError for one that SEAL refuses, an OutOfMemoryError
    * at the heap limit, and on a broken instance whatever broke it.
@@ -25,10 +27,16 @@ export interface SealInstance {
 
 export const HEAP_LIMIT_BYTES = 3 * 2 ** 30
 
+export interface InstanceOptions {
+  heapLimitBytes?: number
+  /** False keeps to the scalar arithmetic, as an engine without fused multiply-add must. */
+  vectors?: boolean
+}
+
 export async function createInstance(
   source: WasmSource,
   build: Build,
-  heapLimitBytes = HEAP_LIMIT_BYTES,
+  { heapLimitBytes = HEAP_LIMIT_BYTES, vectors = true }: InstanceOptions = {},
 ): Promise<SealInstance> {
   const module = await source(build)
   const boundary = new Boundary(heapLimitBytes)
@@ -38,13 +46,14 @@ export async function createInstance(
       imports: WebAssembly.Imports,
       receive: (instance: object) => void,
     ): void => {
-      boundary.instantiate(module, imports).then(receive).catch(reject)
+      boundary.instantiate(module, imports, vectors).then(receive).catch(reject)
     }
     initialize({ instantiateWasm }).then(resolve, reject)
   })
   return {
     seal,
     build,
+    usesVectors: boundary.usesVectors,
     guard: (call) => boundary.guard(call),
     withoutSecrets: (call) => boundary.withoutSecrets(call),
     heapBytes: () => boundary.heapBytes(),
