@@ -2,7 +2,7 @@ import { defineConfig } from 'vitest/config'
 
 export default defineConfig({
   test: {
-    include: ['{src,app,scripts,bin,bench,examples}/**/*.test.{ts,tsx}'],
+    include: ['{src,app,scripts,bench,examples}/**/*.test.{ts,tsx}'],
     globalSetup: 'scripts/wasm/prepare.ts',
     // The default leaves one core idle, which on a small machine is half of them.
     maxWorkers: '100%',

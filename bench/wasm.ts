@@ -1,6 +1,6 @@
 // Times a context and a key switch with stock node-seal's wasm and with Sealpad's.
 // Usage: npm run bench:wasm. The exit status is 1 if a ratio is below its target.
-import { BUILDS, readStockWasm } from '../scripts/wasm/replacements.ts'
+import { BUILDS, readStockWasm } from '../scripts/wasm/stock.ts'
 import prepareWasm from '../scripts/wasm/prepare.ts'
 import { createInstance, type SealInstance, type WasmSource } from '../src/engines/seal/instance.ts'
 import { nodeWasm } from '../src/engines/seal/node-wasm.ts'

@@ -1,12 +1,12 @@
 import { spawn } from 'node:child_process'
 import { once } from 'node:events'
-import { cpSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs'
+import { cpSync, existsSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs'
 import { tmpdir } from 'node:os'
 import { delimiter, join, resolve } from 'node:path'
 import { afterAll, beforeAll, describe, expect, test } from 'vitest'
 import { command, npmPackage } from './libraries.ts'
 
-// The package as users get it, in an empty folder, under a Node that cannot run SEAL itself.
+// The package as users get it, in an empty folder, under a Node that cannot run stock node-seal.
 const scratch = mkdtempSync(join(tmpdir(), 'sealpad-installed-'))
 afterAll(() => rmSync(scratch, { recursive: true }))
 
@@ -61,6 +61,11 @@ describe.each(Object.keys(origins))('installed from %s on Node 20', (origin) => 
       cwd,
       env,
     })
+  })
+
+  test('the project keeps its own Node', () => {
+    expect(existsSync(join(cwd, 'node_modules/.bin/sealpad'))).toBe(true)
+    expect(existsSync(join(cwd, 'node_modules/.bin/node'))).toBe(false)
   })
 
   test('npx sealpad runs a program, without colour in a pipe', async () => {

@@ -63,6 +63,8 @@ if (node) {
     run(`npm rebuild ${basename(dirname(dirname(node)))} --ignore-scripts --loglevel=error`)
   }
 } else if (!process.features.typescript) {
-  console.error(`Building Sealpad needs Node 24, and npm has none for ${process.platform} on ${process.arch}. Install it.`)
+  console.error(
+    `Building Sealpad needs Node 24, and npm has none for ${process.platform} on ${process.arch}. Install it.`,
+  )
   process.exit(1)
 }

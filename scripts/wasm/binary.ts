@@ -80,7 +80,9 @@ export class Module {
     while (!reader.isDone) this.sections.push({ id: reader.byte(), content: reader.sized() })
     const [types, code] = [this.read(SECTION.function), this.read(SECTION.code)]
     const bodies = code.list(() => code.sized())
-    this.functions = types.list(() => types.number()).map((type, at) => ({ type, body: bodies[at] }))
+    this.functions = types
+      .list(() => types.number())
+      .map((type, at) => ({ type, body: bodies[at] }))
   }
 
   private section(id: number): { content: Uint8Array } {
@@ -113,6 +115,9 @@ export class Module {
   toBytes(): Uint8Array<ArrayBuffer> {
     this.write(SECTION.function, list(this.functions.map(({ type }) => unsigned(type))))
     this.write(SECTION.code, list(this.functions.map(({ body }) => sized(body))))
-    return join([this.header, ...this.sections.flatMap(({ id, content }) => [[id], sized(content)])])
+    return join([
+      this.header,
+      ...this.sections.flatMap(({ id, content }) => [[id], sized(content)]),
+    ])
   }
 }

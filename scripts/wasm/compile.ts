@@ -35,17 +35,27 @@ export async function compileVectorArithmetic(): Promise<Uint8Array> {
   const { default: asc } = await import('assemblyscript/asc')
   const { default: binaryen } = await import('assemblyscript/binaryen')
   let compiled: Uint8Array | string = ''
-  const flags = '--runtime stub --importMemory --noExportMemory --noAssert --debug --disableWarning 112 --enable simd,relaxed-simd'
-  const { error, stderr } = await asc.main(
+  const flags =
+    '--runtime stub --importMemory --noExportMemory --noAssert --debug --disableWarning 112 --enable simd,relaxed-simd'
+  const { error } = await asc.main(
     ['index.ts', '--baseDir', beside('vector'), '--outFile', 'vector.wasm', ...flags.split(' ')],
-    { writeFile: (_name, content) => void (compiled = content) },
+    { stderr: process.stderr, writeFile: (_name, content) => void (compiled = content) },
   )
-  if (error || typeof compiled === 'string') throw new Error(stderr.toString(), { cause: error })
+  if (error || typeof compiled === 'string')
+    throw new Error('The vector arithmetic does not compile', { cause: error })
 
   const module = binaryen.readBinary(compiled)
   try {
     const { Features } = binaryen
-    module.setFeatures(Features.SIMD128 | Features.RelaxedSIMD | Features.BulkMemory | Features.BulkMemoryOpt | Features.MutableGlobals | Features.SignExt | Features.NontrappingFPToInt)
+    module.setFeatures(
+      Features.SIMD128 |
+        Features.RelaxedSIMD |
+        Features.BulkMemory |
+        Features.BulkMemoryOpt |
+        Features.MutableGlobals |
+        Features.SignExt |
+        Features.NontrappingFPToInt,
+    )
     binaryen.setOptimizeLevel(3)
     binaryen.setShrinkLevel(0)
     binaryen.setAlwaysInlineMaxSize(2)
@@ -55,7 +65,8 @@ export async function compileVectorArithmetic(): Promise<Uint8Array> {
     binaryen.setAllowInliningFunctionsWithLoops(false)
     binaryen.setDebugInfo(true)
     module.optimize()
-    if (module.emitText().includes('(data ')) throw new Error('The vector arithmetic has static data')
+    if (module.emitText().includes('(data '))
+      throw new Error('The vector arithmetic has static data')
     return module.emitBinary()
   } finally {
     module.dispose()

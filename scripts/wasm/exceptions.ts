@@ -12,7 +12,8 @@ const plain = (type: number): number => (type === EXNREF ? I32 : type)
 /** What ends a `try_table`. Inside a `catch`, the `try` itself is one more label. */
 function catchClause({ hasTag, hasReference, label }: Handler, spareLocal: number[]): number[] {
   const opening = hasTag || hasReference ? [OP.catch, TAG] : [OP.catchAll]
-  const twice = hasTag && hasReference ? [OP.localTee, ...spareLocal, OP.localGet, ...spareLocal] : []
+  const twice =
+    hasTag && hasReference ? [OP.localTee, ...spareLocal, OP.localGet, ...spareLocal] : []
   return [...opening, ...twice, OP.br, ...unsigned(label + 1), OP.end]
 }
 
@@ -44,7 +45,8 @@ function lowerBody(bytes: Uint8Array, parameterCount: number): Uint8Array {
 
 export function lowerExceptions(module: Module): void {
   const types = module.types()
-  for (const own of module.functions) own.body = lowerBody(own.body, types[own.type].parameters.length)
+  for (const own of module.functions)
+    own.body = lowerBody(own.body, types[own.type].parameters.length)
   const lowered = types.map(({ parameters, results }) => [
     FUNCTION_TYPE,
     ...sized(parameters.map(plain)),

@@ -45,9 +45,11 @@ const OPERAND_COUNTS: [first: number, last: number, count: number][] = [
   [0x45, 0xc4, 0], // arithmetic
 ]
 
-const skipNumbers = (count: number) => (reader: Reader): void => {
-  for (let i = 0; i < count; i++) reader.number()
-}
+const skipNumbers =
+  (count: number) =>
+  (reader: Reader): void => {
+    for (let i = 0; i < count; i++) reader.number()
+  }
 
 function skipPrefixed(reader: Reader): void {
   const op = reader.number()
@@ -96,7 +98,10 @@ export const writeBody = ({ locals, code }: Body): Uint8Array =>
   join([list(locals.map(({ count, type }) => [...unsigned(count), type])), code])
 
 /** `replace` gets each opcode and the offset of its operands, and may give bytes to stand in its place. */
-export function rewrite(code: Uint8Array, replace: (op: number, operands: number) => Bytes | undefined): Uint8Array {
+export function rewrite(
+  code: Uint8Array,
+  replace: (op: number, operands: number) => Bytes | undefined,
+): Uint8Array {
   const reader = new Reader(code)
   const parts: Bytes[] = []
   let copied = 0

@@ -1,4 +1,11 @@
-import { existsSync, mkdirSync, readdirSync, readFileSync, renameSync, writeFileSync } from 'node:fs'
+import {
+  existsSync,
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  renameSync,
+  writeFileSync,
+} from 'node:fs'
 import { join } from 'node:path'
 import { BUILDS, readStockWasm, sha256 } from './stock.ts'
 import { zstdModule } from './zstd.ts'
@@ -33,7 +40,8 @@ export default async function prepareWasm(): Promise<void> {
   const { compileAdditions, rewriteStock } = await import('./rewrite.ts')
   const additions = await compileAdditions()
   mkdirSync(FOLDER, { recursive: true })
-  for (const build of BUILDS) writeAtomically(sealFile(build), rewriteStock(readStockWasm(build), build, additions))
+  for (const build of BUILDS)
+    writeAtomically(sealFile(build), rewriteStock(readStockWasm(build), build, additions))
   writeAtomically(ZSTD, zstdModule())
   writeAtomically(STAMP, String(fingerprint()))
 }

@@ -9,7 +9,9 @@ import { SETTINGS, workout } from './workout.ts'
 
 const stock = await initializeStock()
 const instances = await Promise.all(
-  BUILDS.flatMap((build) => [true, false].map((vectors) => createInstance(nodeWasm, build, { vectors }))),
+  BUILDS.flatMap((build) =>
+    [true, false].map((vectors) => createInstance(nodeWasm, build, { vectors })),
+  ),
 )
 const [vector, scalar] = instances.map(({ seal }) => seal)
 
@@ -21,7 +23,8 @@ test.each(SETTINGS)("$scheme at degree $degree gives stock node-seal's bytes", (
   const expected = workout(stock, setting)
   for (const { seal } of instances) expect(workout(seal, setting)).toEqual(expected)
   // A special prime of 17 bits leaves nothing but noise, which must be the same noise.
-  if (setting.bits.at(-1) > 17) expect(expected.slots).toEqual([expect.closeTo(72, 1), expect.closeTo(243, 1)])
+  if (setting.bits.at(-1) > 17)
+    expect(expected.slots).toEqual([expect.closeTo(72, 1), expect.closeTo(243, 1)])
 })
 
 function bfv(seal, primes, degree = 64) {
@@ -65,11 +68,16 @@ describe("BFV's auxiliary primes", async () => {
     const results = [stock, vector].map((seal) => {
       const context = bfv(seal, primes)
       const cipher = new seal.Ciphertext()
-      new seal.Encryptor(context, new seal.KeyGenerator(context).createPublicKey()).encryptZero(cipher)
+      new seal.Encryptor(context, new seal.KeyGenerator(context).createPublicKey()).encryptZero(
+        cipher,
+      )
       const saved = Buffer.from(cipher.saveToArray(seal.ComprModeType.none))
       const count = 2 * 3 * 64
       for (let i = 0; i < count; i++)
-        saved.writeBigUInt64LE(word(primes[Math.floor(i / 64) % 3], i), saved.length - 8 * (count - i))
+        saved.writeBigUInt64LE(
+          word(primes[Math.floor(i / 64) % 3], i),
+          saved.length - 8 * (count - i),
+        )
       cipher.loadFromArray(context, new Uint8Array(saved))
       const evaluator = new seal.Evaluator(context)
       return [1, 2, 3].map(() => {
@@ -102,11 +110,16 @@ test('what the vector arithmetic declines, SEAL refuses in its own words', () =>
       refusal(() => evaluator.squareInplace(new seal.Ciphertext())),
       refusal(() => evaluator.squareInplace(cipher)),
       refusal(() => evaluator.relinearizeInplace(cipher, otherKeys.createRelinKeys())),
-      refusal(() => evaluator.cipherTransformToNttInplace(cipher) ?? evaluator.squareInplace(cipher)),
+      refusal(
+        () => evaluator.cipherTransformToNttInplace(cipher) ?? evaluator.squareInplace(cipher),
+      ),
     ]
   })
   expect(refusals[1]).toEqual(refusals[0])
-  expect(refusals[1]).toEqual([false, ...[/not valid/, /size/, /not valid/, /NTT form/].map((text) => expect.stringMatching(text))])
+  expect(refusals[1]).toEqual([
+    false,
+    ...[/not valid/, /size/, /not valid/, /NTT form/].map((text) => expect.stringMatching(text)),
+  ])
 })
 
 test.each(BUILDS)('the %s build is refused if one bit of it differs', (build) => {

@@ -36,12 +36,17 @@ function routeCopies(module: Module, shortCopy: Uint8Array): void {
   const call = [OP.call, ...unsigned(IMPORTED_FUNCTIONS + module.functions.length)]
   for (const own of module.functions) {
     const { locals, code } = readBody(own.body)
-    const routed = rewrite(code, (op, at) => (op === OP.prefix && code[at] === MEMORY_COPY ? call : undefined))
+    const routed = rewrite(code, (op, at) =>
+      op === OP.prefix && code[at] === MEMORY_COPY ? call : undefined,
+    )
     own.body = writeBody({ locals, code: routed })
   }
   const type = module
     .types()
-    .findIndex(({ parameters, results }) => parameters.join() === [I32, I32, I32].join() && results.length === 0)
+    .findIndex(
+      ({ parameters, results }) =>
+        parameters.join() === [I32, I32, I32].join() && results.length === 0,
+    )
   addFunction(module, type, shortCopy)
 }
 
@@ -74,7 +79,10 @@ function addLinks(module: Module, positions: Record<Link, number>): void {
   )
   const elements = module.read(SECTION.element)
   const segment = [[0, OP.i32Const, ...signed(firstSlot), OP.end], list(indices.map(unsigned))]
-  module.write(SECTION.element, join([unsigned(elements.number() + 1), elements.rest(), ...segment]))
+  module.write(
+    SECTION.element,
+    join([unsigned(elements.number() + 1), elements.rest(), ...segment]),
+  )
 }
 
 export function rewriteStock(stock: Uint8Array, build: Build, additions: Additions): Uint8Array {

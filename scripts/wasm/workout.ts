@@ -46,7 +46,10 @@ export interface Workout {
   slots: number[]
 }
 
-export function workout(seal: MainModule, { scheme, degree, bits, plainBits = 20 }: Setting): Workout {
+export function workout(
+  seal: MainModule,
+  { scheme, degree, bits, plainBits = 20 }: Setting,
+): Workout {
   const isCkks = scheme === 'ckks'
   const parameters = new seal.EncryptionParameters(seal.SchemeType[scheme])
   parameters.setPolyModulusDegree(degree)
@@ -54,7 +57,10 @@ export function workout(seal: MainModule, { scheme, degree, bits, plainBits = 20
   if (!isCkks) parameters.setPlainModulus(seal.PlainModulus.Batching(degree, plainBits))
   const context = new seal.SEALContext(parameters, true, seal.SecLevelType.none)
   const hashes: Record<string, string> = {}
-  const note = <Saved extends Pick<Ciphertext, 'saveToArray'>>(name: string, object: Saved): Saved => {
+  const note = <Saved extends Pick<Ciphertext, 'saveToArray'>>(
+    name: string,
+    object: Saved,
+  ): Saved => {
     hashes[name] = bytesToHex(sha256(object.saveToArray(seal.ComprModeType.none) as Uint8Array))
     return object
   }
@@ -95,14 +101,17 @@ export function workout(seal: MainModule, { scheme, degree, bits, plainBits = 20
       note(name, other)
     }
     const rotate = (): void =>
-      isCkks ? evaluator.rotateVectorInplace(x, 1, galoisKeys) : evaluator.rotateRowsInplace(x, 1, galoisKeys)
+      isCkks
+        ? evaluator.rotateVectorInplace(x, 1, galoisKeys)
+        : evaluator.rotateRowsInplace(x, 1, galoisKeys)
     const onX: Record<string, () => void> = {
       add: () => evaluator.addInplace(x, y),
       addPlain: () => evaluator.addPlainInplace(x, plain),
       square: () => evaluator.squareInplace(x),
       relinearize: () => evaluator.relinearizeInplace(x, relinKeys),
       multiplyPlain: () => evaluator.multiplyPlainInplace(x, plain),
-      'one level down': () => (isCkks ? evaluator.rescaleToNextInplace(x) : evaluator.cipherModSwitchToNextInplace(x)),
+      'one level down': () =>
+        isCkks ? evaluator.rescaleToNextInplace(x) : evaluator.cipherModSwitchToNextInplace(x),
       rotate,
     }
     for (const [name, call] of Object.entries(onX)) {
@@ -115,7 +124,9 @@ export function workout(seal: MainModule, { scheme, degree, bits, plainBits = 20
 
     new seal.Decryptor(context, secretKey).decrypt(x, plain)
     note('decrypt', plain)
-    const slots = (coder instanceof seal.CKKSEncoder ? coder.decodeFloat64(plain) : coder.decodeBigInt64(plain)) as Float64Array | BigInt64Array
+    const slots = (
+      coder instanceof seal.CKKSEncoder ? coder.decodeFloat64(plain) : coder.decodeBigInt64(plain)
+    ) as Float64Array | BigInt64Array
     return { hashes, slots: [Number(slots[0]), Number(slots[1])] }
   })
 }

@@ -21,7 +21,10 @@ function inCodePage(bytes: Buffer, original: string, fixed: string): Buffer | nu
   const runs = bytes.toString('latin1').match(NOT_ASCII) ?? []
   const restored = (text: string): Buffer => {
     let next = 0
-    return Buffer.from(text.replace(NOT_ASCII, () => runs[next++]), 'latin1')
+    return Buffer.from(
+      text.replace(NOT_ASCII, () => runs[next++]),
+      'latin1',
+    )
   }
   const keepsRuns = String(original.match(NOT_ASCII)) === String(fixed.match(NOT_ASCII))
   return keepsRuns && restored(original).equals(bytes) ? restored(fixed) : null
@@ -35,11 +38,17 @@ function encodedLike(path: string, original: string, fixed: string): Buffer {
   const encode = UNICODE.find((candidate) => candidate(original).equals(bytes))
   const content = encode ? encode(fixed) : inCodePage(bytes, original, fixed)
   if (content) return content
-  throw new CommandError(`${path} is not UTF-8, and the fix would damage it. Save it as UTF-8 first.`)
+  throw new CommandError(
+    `${path} is not UTF-8, and the fix would damage it. Save it as UTF-8 first.`,
+  )
 }
 
 /** The file changes only if the fixes end in a right result; what they change is shown either way. */
-export function applyFixes(path: string, original: string, { program, titles, result }: Followed): void {
+export function applyFixes(
+  path: string,
+  original: string,
+  { program, titles, result }: Followed,
+): void {
   const { hunks } = structuredPatch(path, path, original, program, '', '', { context: 0 })
   const changes = hunks.flatMap(({ lines }) => lines).filter((line) => /^[+-]/.test(line))
   const lines = [
@@ -51,6 +60,7 @@ export function applyFixes(path: string, original: string, { program, titles, re
       ? `Rewrote ${path}.`
       : `An error is left even then, so ${path} is unchanged. The fixed text gives this:`,
   ]
-  if (result.ok) writeFiles([{ path, content: encodedLike(path, original, program) }], { force: true })
+  if (result.ok)
+    writeFiles([{ path, content: encodedLike(path, original, program) }], { force: true })
   process.stderr.write(`${lines.join('\n')}\n\n`)
 }

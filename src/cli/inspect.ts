@@ -98,7 +98,8 @@ function paillierLines(path: string, file: PaillierFile): string[] {
 /** A file is as secret as its most secret part, also where that part is none that can be loaded. */
 function caution(file: FileDescription | PaillierFile, secret: boolean): string[] {
   const parts = 'objects' in file ? file.objects : [file]
-  if (parts.some(({ kind }) => kind === 'secretKey')) return ['', 'Whoever has this file can decrypt.']
+  if (parts.some(({ kind }) => kind === 'secretKey'))
+    return ['', 'Whoever has this file can decrypt.']
   return secret ? ['', 'It may hold a secret key as well, so keep it to yourself.'] : []
 }
 
@@ -111,7 +112,11 @@ function inspect(path: string, json?: boolean): void {
   }
   const secret = mayHoldSecretKey(bytes)
   const printed = json
-    ? [JSON.stringify('n' in file ? paillierReport(file, bytes.length, secret) : report(file, secret))]
+    ? [
+        JSON.stringify(
+          'n' in file ? paillierReport(file, bytes.length, secret) : report(file, secret),
+        ),
+      ]
     : [...('n' in file ? paillierLines(path, file) : lines(path, file)), ...caution(file, secret)]
   process.stdout.write(`${printed.join('\n')}\n`)
 }

@@ -93,7 +93,10 @@ test.each([
   ['Windows-1252', (text) => Buffer.from(text, 'latin1')],
 ])('--fix leaves the rest of a file in %s as it was', async (_, encode) => {
   const program = (square) =>
-    `# café\n${BFV}secret x = [1, 2]\ny = rotateRows(${square}, 1) # à gauche\noutput y\n`.replaceAll('\n', '\r\n')
+    `# café\n${BFV}secret x = [1, 2]\ny = rotateRows(${square}, 1) # à gauche\noutput y\n`.replaceAll(
+      '\n',
+      '\r\n',
+    )
   const path = written('encoded.he', encode(program('square(x)')))
   expect((await sealpad('run', path, '--fix')).status).toBe(0)
   expect(readFileSync(path)).toEqual(encode(program('relinearize(square(x))')))

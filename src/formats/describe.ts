@@ -149,7 +149,9 @@ export function describeFile(
   if (file instanceof FileFault) return file.about(name === undefined ? 'This file' : `"${name}"`)
   const { encoding, wrapper } = file
   const known = storedParameters(file) ?? parameters
-  const secretAt = file.objects.findIndex(({ content }) => kindsOf(content, known).includes('secretKey'))
+  const secretAt = file.objects.findIndex(({ content }) =>
+    kindsOf(content, known).includes('secretKey'),
+  )
   const objects = file.objects
     .filter((_, index) => index < MAX_DESCRIBED || index === secretAt)
     .map((object) => describeObject(object, known, wrapper))

@@ -23,8 +23,9 @@ const SIGNATURES: [start: string, what: string][] = [
 ]
 
 /** From protocol 2 on, a pickle opens with its number; before that, with a class or a container. */
-// oxlint-disable-next-line no-control-regex -- A pickle's opcodes are control characters.
-const PICKLE = /^(?:\x80[\x02-\x05]|c(?:copy_?reg|_codecs|__builtin__|(?:Pyfhel|phe|tenseal|seal)[\w.]*)\n|\([dl]p[01]\n|[}\]]q[\0\x01])/
+const PICKLE =
+  // oxlint-disable-next-line no-control-regex -- A pickle's opcodes are control characters.
+  /^(?:\x80[\x02-\x05]|c(?:copy_?reg|_codecs|__builtin__|(?:Pyfhel|phe|tenseal|seal)[\w.]*)\n|\([dl]p[01]\n|[}\]]q[\0\x01])/
 
 const latin1 = (bytes: Uint8Array): string => String.fromCharCode(...bytes)
 

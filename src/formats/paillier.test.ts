@@ -10,11 +10,20 @@ const read = (text) => readPaillierFile(Buffer.from(text), 'f')
 test.each([
   ['a pair', pair],
   ['a pair that was dumped twice', JSON.stringify(pair)],
-  ['a pair whose halves were dumped', JSON.stringify({ public_key: `{"n": ${n}}`, private_key: `{"p": ${p}, "q": ${q}}` })],
-  ['the private half first', `{"secret_key": {"p": "${p}", "q": "${q}"}, "public_key": {"n": ${n}}}`],
+  [
+    'a pair whose halves were dumped',
+    JSON.stringify({ public_key: `{"n": ${n}}`, private_key: `{"p": ${p}, "q": ${q}}` }),
+  ],
+  [
+    'the private half first',
+    `{"secret_key": {"p": "${p}", "q": "${q}"}, "public_key": {"n": ${n}}}`,
+  ],
   ['the primes alone', `{"p": ${p}, "q": ${q}}`],
   ['the primes beside the public key', `{"public_key": {"n": ${n}}, "p": ${p}, "q": ${q}}`],
-  ['two web keys', `{"public_key": ${jwk({ kind: 'publicKey', n })}, "private_key": ${jwk({ kind: 'secretKey', n, p, q })}}`],
+  [
+    'two web keys',
+    `{"public_key": ${jwk({ kind: 'publicKey', n })}, "private_key": ${jwk({ kind: 'secretKey', n, p, q })}}`,
+  ],
 ])('%s is a secret key', (_, text) => {
   expect(read(text)).toEqual({ kind: 'secretKey', n, p, q })
 })

@@ -65,7 +65,9 @@ function keyInteger(fields: Fields, name: string): bigint {
   if (!('kty' in fields) && /^\d+$/.test(String(value))) return decimal(value, `a "${name}"`)
   const text = typeof value === 'string' ? value.replace(/=+$/, '') : ''
   if (!/^[\w+/-]+$/.test(text) || text.length % 4 === 1) {
-    throw new FileFault(`is a Paillier key whose "${name}" is missing, or neither decimal nor base64.`)
+    throw new FileFault(
+      `is a Paillier key whose "${name}" is missing, or neither decimal nor base64.`,
+    )
   }
   const binary = atob(text.replaceAll('-', '+').replaceAll('_', '/'))
   return BigInt(
@@ -157,8 +159,11 @@ function ciphertexts(content: unknown, n: bigint | null): PaillierFile {
 function contentOf(json: unknown): PaillierFile {
   if (!isFields(json) || 'v' in json) return ciphertexts(json, null)
   const open = undumped(json.public_key)
-  if ('values' in json) return ciphertexts(undumped(json.values), isFields(open) ? publicKey(open) : null)
-  const privateName = Object.keys(json).find((name) => PRIVATE_KEY_NAME.test(name) && json[name] !== null)
+  if ('values' in json)
+    return ciphertexts(undumped(json.values), isFields(open) ? publicKey(open) : null)
+  const privateName = Object.keys(json).find(
+    (name) => PRIVATE_KEY_NAME.test(name) && json[name] !== null,
+  )
   if (privateName) return secretKey(undumped(json[privateName]), open ?? json.publicKey)
   if ('p' in json || 'pub' in json || 'lambda' in json) return secretKey(json, null)
   return { kind: 'publicKey', n: publicKey(isFields(open) ? open : json) }

@@ -276,7 +276,8 @@ describe('bad files', () => {
       if (batchField) writer.writeVarintField(batchField, 3)
       return writer.finish()
     }
-    const implied = (bytes) => createFileReader(new Map([['f', bytes]])).impliedParameters('f', false, {})
+    const implied = (bytes) =>
+      createFileReader(new Map([['f', bytes]])).impliedParameters('f', false, {})
     const batched = /is a batched TenSEAL tensor of 3 × 2 values in 2 ciphertexts/
     expect(implied(tensor([2], 2, 3))).toEqual(problem(batched))
     expect(read(tensor([2], 2, 4))).toEqual(problem(batched))

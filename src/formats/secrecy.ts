@@ -1,8 +1,9 @@
-import { FileFault } from './fault.ts'
+import { attempt, FileFault } from './fault.ts'
 import { readPaillierFile } from './paillier.ts'
 import { kindsOf } from './seal/kinds.ts'
 import { asUtf8, textOf } from './text.ts'
 import { unpack } from './unpack.ts'
+import { Archive } from './workspace/archive.ts'
 
 const HEAD_BYTES = 4096
 /** No longer text is searched, and so it counts as a secret. */
@@ -26,11 +27,27 @@ function hasPrivatePart(bytes: Uint8Array): boolean {
   return PRIVATE_PARTS.some((part) => part.test(text))
 }
 
+/** An array of objects is a pickle. */
+const isArrayOfNumbers = (bytes: Uint8Array): boolean =>
+  /^\x93NUMPY[^]*'descr': *'[<>|=][biufc]\d/.test(String.fromCharCode(...bytes.subarray(0, 256)))
+
+/** NumPy's arrays and Excel's workbooks are binary, and still only data. */
+function isDataFile(bytes: Uint8Array): boolean {
+  if (String.fromCharCode(bytes[0], bytes[1]) !== 'PK') return isArrayOfNumbers(bytes)
+  const isData = attempt(() => {
+    const archive = new Archive(bytes)
+    const isArray = (path: string): boolean => isArrayOfNumbers(archive.read(path))
+    return archive.paths.includes('xl/workbook.xml') || archive.paths.every(isArray)
+  })
+  return isData === true
+}
+
 /**
  * Whether a file must be handled as a secret key: it is one, has one among its parts, or cannot be
  * read well enough to rule that out.
  */
 export function mayHoldSecretKey(bytes: Uint8Array): boolean {
+  if (isDataFile(bytes)) return false
   const paillier = readPaillierFile(bytes, '')
   if (paillier && ('problem' in paillier || paillier.kind === 'secretKey')) return true
   const file = unpack(bytes)

@@ -357,7 +357,8 @@ function mergeImpliedParameters(draft: Draft, program: Program, reader: FileRead
   // No parameters are asked for while a file could not be loaded under any.
   for (const { file, span, isKey } of [...files, ...loadedValues(program)]) {
     const implied = reader.impliedParameters(file, isKey, hints)
-    if ('problem' in implied && implied.problem === 'bad-file') refuse('bad-file', span, implied.message)
+    if ('problem' in implied && implied.problem === 'bad-file')
+      refuse('bad-file', span, implied.message)
   }
   refuse(first[0].problem, first[1], first[0].message)
 }

@@ -20,7 +20,8 @@ export function auxiliaryPrime(index: usize): u64 {
   if (auxiliaries == 0) auxiliaries = stock.malloc(MOST_PRIMES * sizeof<u64>())
   while (auxiliaryCount <= index) {
     const next = auxiliaries + auxiliaryCount * sizeof<u64>()
-    let candidate = (auxiliaryCount == 0 ? NARROW_LIMIT + 1 : load<u64>(next - sizeof<u64>())) - STEP
+    let candidate =
+      (auxiliaryCount == 0 ? NARROW_LIMIT + 1 : load<u64>(next - sizeof<u64>())) - STEP
     while (power(3, candidate - 1, candidate) != 1) candidate -= STEP
     store<u64>(next, candidate)
     auxiliaryCount++
@@ -68,7 +69,8 @@ export class Bases {
 
   private product(start: usize, end: usize, modulus: u64, without: usize): u64 {
     let result: u64 = 1
-    for (let i = start; i < end; i++) if (i != without) result = times(result, this.at(i).q, modulus)
+    for (let i = start; i < end; i++)
+      if (i != without) result = times(result, this.at(i).q, modulus)
     return result
   }
 

@@ -116,7 +116,11 @@ function hashLeaves(scratch: usize, output: usize): void {
   }
 
   v128.store(scratch, i8x16(3, 4, 5, 6, 7, 0, 1, 2, 11, 12, 13, 14, 15, 8, 9, 10), ROTATIONS_AT)
-  v128.store(scratch, i8x16(2, 3, 4, 5, 6, 7, 0, 1, 10, 11, 12, 13, 14, 15, 8, 9), ROTATIONS_AT + VECTOR)
+  v128.store(
+    scratch,
+    i8x16(2, 3, 4, 5, 6, 7, 0, 1, 10, 11, 12, 13, 14, 15, 8, 9),
+    ROTATIONS_AT + VECTOR,
+  )
   round(scratch, 0x0123456789abcdef)
   round(scratch, 0xea489fd61c02b753)
   round(scratch, 0xb8c052fdae367194)
@@ -135,7 +139,10 @@ function hashLeaves(scratch: usize, output: usize): void {
     for (let leaf: usize = 0; leaf < LEAVES; leaf++) {
       const at = rows + row * ROW + leaf * WORD
       const began = row == 1 ? word ^ leaf : word
-      store<u64>(output + leaf * HASH_BYTES + row * WORD, began ^ load<u64>(at) ^ load<u64>(at, 8 * ROW))
+      store<u64>(
+        output + leaf * HASH_BYTES + row * WORD,
+        began ^ load<u64>(at) ^ load<u64>(at, 8 * ROW),
+      )
     }
   }
 }

@@ -4,7 +4,14 @@ export { refill } from './blake2xb'
 export { divideByLast, divideByLastBgv, divideByLastNtt } from './last-prime'
 export { multiplyBfv, square } from './multiply-bfv'
 export { switchKey } from './switch-key'
-export { createTables, product, transform, transformBack, transformBackWith, transformWith } from './transforms'
+export {
+  createTables,
+  product,
+  transform,
+  transformBack,
+  transformBackWith,
+  transformWith,
+} from './transforms'
 
 export { isFused } from './lanes'
 // For its test.

@@ -37,7 +37,14 @@ export function product(x: v128, y: v128, q: v128, inverse: v128, rounder: v128)
 }
 
 /** sum + xy, for |xy| ≤ 2^50 q. The result is within ±7q/8, so any number of terms can follow. */
-export function plusProduct(sum: v128, x: v128, y: v128, q: v128, inverse: v128, rounder: v128): v128 {
+export function plusProduct(
+  sum: v128,
+  x: v128,
+  y: v128,
+  q: v128,
+  inverse: v128,
+  rounder: v128,
+): v128 {
   const rounded = f64x2.mul(x, y)
   const excess = f64x2.relaxed_nmadd(x, y, rounded)
   const quotient = nearestQuotient(f64x2.add(rounded, sum), inverse, rounder)

@@ -12,11 +12,17 @@ import { haveRoots } from './transforms'
  * Prepares the words modulo the last prime for `readRemainder`. `plainModulus` is 0 except under
  * BGV, where `multiples` gets how many times that prime must be added to each.
  */
-export function prepareRemainder(last: Prime, words: usize, plainModulus: u64, multiples: usize): void {
+export function prepareRemainder(
+  last: Prime,
+  words: usize,
+  plainModulus: u64,
+  multiples: usize,
+): void {
   const q = last.q
   const bytes = last.bytes
   if (plainModulus == 0) {
-    for (let at = words; at < words + bytes; at += WORD) store<u64>(at, below(load<u64>(at) + q / 2, q))
+    for (let at = words; at < words + bytes; at += WORD)
+      store<u64>(at, below(load<u64>(at) + q / 2, q))
     return
   }
   const factor = negated(inverse(q, plainModulus), plainModulus)
@@ -27,11 +33,20 @@ export function prepareRemainder(last: Prime, words: usize, plainModulus: u64, m
 }
 
 /** residue = the remainder · factor, modulo another prime. */
-export function readRemainder(prime: Prime, residue: usize, factor: u64, last: Prime, words: usize, plainModulus: u64, multiples: usize): void {
+export function readRemainder(
+  prime: Prime,
+  residue: usize,
+  factor: u64,
+  last: Prime,
+  words: usize,
+  plainModulus: u64,
+  multiples: usize,
+): void {
   const q = prime.q
   fill(prime, residue, plainModulus == 0 ? negated(times(last.q / 2, factor, q), q) : 0)
   addScaled(prime, residue, words, last.q, factor)
-  if (plainModulus != 0) addScaled(prime, residue, multiples, plainModulus, times(last.q, factor, q))
+  if (plainModulus != 0)
+    addScaled(prime, residue, multiples, plainModulus, times(last.q, factor, q))
 }
 
 function divide(tool: RnsTool, words: usize, count: usize, isNtt: bool, plainModulus: u64): void {
@@ -65,13 +80,25 @@ export function divideByLast(tool: RnsTool, words: usize, count: usize, pool: us
 }
 
 /** `RNSTool::divide_and_round_q_last_ntt_inplace` */
-export function divideByLastNtt(tool: RnsTool, words: usize, count: usize, tables: usize, pool: usize): void {
+export function divideByLastNtt(
+  tool: RnsTool,
+  words: usize,
+  count: usize,
+  tables: usize,
+  pool: usize,
+): void {
   if (takes(tool, count)) divide(tool, words, count, true, 0)
   else stock.divideByLastNtt(changetype<usize>(tool), words, count, tables, pool)
 }
 
 /** `RNSTool::mod_t_and_divide_q_last_ntt_inplace` */
-export function divideByLastBgv(tool: RnsTool, words: usize, count: usize, tables: usize, pool: usize): void {
+export function divideByLastBgv(
+  tool: RnsTool,
+  words: usize,
+  count: usize,
+  tables: usize,
+  pool: usize,
+): void {
   if (takes(tool, count)) divide(tool, words, count, true, tool.plainModulus)
   else stock.divideByLastBgv(changetype<usize>(tool), words, count, tables, pool)
 }

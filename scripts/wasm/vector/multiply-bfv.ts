@@ -17,23 +17,38 @@ const M_TILDE: u64 = 1 << 32
  * One polynomial in NTT form modulo all primes. The sum of the digits yᵢ times Q / qᵢ is the
  * polynomial times m̃, plus a small multiple of Q, most of which Montgomery's reduction removes.
  */
-function extend(bases: Bases, residues: usize, ciphertext: Ciphertext, polynomial: usize, digits: usize): void {
+function extend(
+  bases: Bases,
+  residues: usize,
+  ciphertext: Ciphertext,
+  polynomial: usize,
+  digits: usize,
+): void {
   const bytes = bases.at(0).bytes
   // How many times Q must be added for m̃ to divide the sum, counted from −m̃ / 2.
   const multiples = digits + bases.ownCount * bytes
-  for (let at: usize = 0; at < bytes; at += VECTOR) v128.store(multiples + at, i64x2.splat(M_TILDE / 2))
+  for (let at: usize = 0; at < bytes; at += VECTOR)
+    v128.store(multiples + at, i64x2.splat(M_TILDE / 2))
 
   for (let i: usize = 0; i < bases.ownCount; i++) {
     const prime = bases.at(i)
     const residue = residues + i * bytes
     const digit = digits + i * bytes
     read(prime, residue, ciphertext.residue(polynomial, i), prime.q)
-    write(prime, digit, residue, times(M_TILDE, inverse(bases.ownProduct(prime.q, i), prime.q), prime.q))
+    write(
+      prime,
+      digit,
+      residue,
+      times(M_TILDE, inverse(bases.ownProduct(prime.q, i), prime.q), prime.q),
+    )
     transform(prime, residue)
     // In lanes of 32 bits, which wrap at m̃. The factor's upper lanes are zero.
     const factor = i64x2.splat(negated(inverse(prime.q, M_TILDE), M_TILDE))
     for (let at: usize = 0; at < bytes; at += VECTOR) {
-      v128.store(multiples + at, i32x4.add(v128.load(multiples + at), i32x4.mul(v128.load(digit + at), factor)))
+      v128.store(
+        multiples + at,
+        i32x4.add(v128.load(multiples + at), i32x4.mul(v128.load(digit + at), factor)),
+      )
     }
   }
 
@@ -46,7 +61,13 @@ function extend(bases: Bases, residues: usize, ciphertext: Ciphertext, polynomia
     fill(prime, residue, negated(times(M_TILDE / 2, step, p), p))
     addScaled(prime, residue, multiples, M_TILDE, step)
     for (let i: usize = 0; i < bases.ownCount; i++) {
-      addScaled(prime, residue, digits + i * bytes, bases.at(i).q, times(bases.ownProduct(p, i), byMTilde, p))
+      addScaled(
+        prime,
+        residue,
+        digits + i * bytes,
+        bases.at(i).q,
+        times(bases.ownProduct(p, i), byMTilde, p),
+      )
     }
     transform(prime, residue)
   }
@@ -69,7 +90,13 @@ function scaleDown(bases: Bases, residues: usize, plainModulus: u64): void {
     if (index >= bases.ownCount) {
       const against = negated(inverse(gain, q), q)
       for (let i: usize = 0; i < bases.ownCount; i++) {
-        addScaled(prime, residue, residues + i * bytes, bases.at(i).q, times(bases.ownProduct(q, i), against, q))
+        addScaled(
+          prime,
+          residue,
+          residues + i * bytes,
+          bases.at(i).q,
+          times(bases.ownProduct(q, i), against, q),
+        )
       }
       divisor = times(divisor, bases.auxiliaryProduct(q, index), q)
     }
@@ -86,7 +113,14 @@ function countMultiples(bases: Bases, digits: usize, multiples: usize): void {
     const byPrime = f64x2.splat(1 / f64(bases.at(j).q))
     const digit = digits + j * bytes
     for (let at: usize = 0; at < bytes; at += VECTOR) {
-      v128.store(multiples + at, f64x2.relaxed_madd(fromWords(v128.load(digit + at), rounder), byPrime, v128.load(multiples + at)))
+      v128.store(
+        multiples + at,
+        f64x2.relaxed_madd(
+          fromWords(v128.load(digit + at), rounder),
+          byPrime,
+          v128.load(multiples + at),
+        ),
+      )
     }
   }
   for (let at = multiples; at < multiples + bytes; at += VECTOR) {
@@ -103,15 +137,32 @@ function contract(bases: Bases, ciphertext: Ciphertext, polynomial: usize, digit
     const prime = bases.at(i)
     const residue = ciphertext.residue(polynomial, i)
     fill(prime, residue, 0)
-    addScaled(prime, residue, multiples, bases.count, negated(bases.auxiliaryProduct(prime.q), prime.q))
+    addScaled(
+      prime,
+      residue,
+      multiples,
+      bases.count,
+      negated(bases.auxiliaryProduct(prime.q), prime.q),
+    )
     for (let j = bases.ownCount; j < bases.count; j++) {
-      addScaled(prime, residue, digits + j * bytes, bases.at(j).q, bases.auxiliaryProduct(prime.q, j))
+      addScaled(
+        prime,
+        residue,
+        digits + j * bytes,
+        bases.at(j).q,
+        bases.auxiliaryProduct(prime.q, j),
+      )
     }
     write(prime, residue, residue, 1)
   }
 }
 
-function multiplyValid(context: Context, parameters: Parameters, left: Ciphertext, right: Ciphertext): void {
+function multiplyValid(
+  context: Context,
+  parameters: Parameters,
+  left: Ciphertext,
+  right: Ciphertext,
+): void {
   const leftSize = left.size
   const rightSize = right.size
   // First, since it throws for too many polynomials, and nothing here would be freed.
@@ -137,7 +188,12 @@ function multiplyValid(context: Context, parameters: Parameters, left: Ciphertex
       fill(prime, scratch + at, 0)
       for (let k: usize = 0; k < leftSize && k <= polynomial; k++) {
         if (polynomial - k >= rightSize) continue
-        addProduct(prime, scratch + at, lefts + k * stride + at, rights + (polynomial - k) * stride + at)
+        addProduct(
+          prime,
+          scratch + at,
+          lefts + k * stride + at,
+          rights + (polynomial - k) * stride + at,
+        )
       }
       transformBack(prime, scratch + at)
     }
@@ -149,7 +205,12 @@ function multiplyValid(context: Context, parameters: Parameters, left: Ciphertex
 }
 
 /** Its caller has checked that both operands are valid, and of one level. */
-export function multiplyBfv(context: Context, left: Ciphertext, right: Ciphertext, pool: usize): void {
+export function multiplyBfv(
+  context: Context,
+  left: Ciphertext,
+  right: Ciphertext,
+  pool: usize,
+): void {
   const parameters = context.parametersOf(left.address)
   const isUsual = !left.isNtt && !right.isNtt && left.size > 0 && right.size > 0
   if (isUsual && haveRoots(parameters.moduli.begin, parameters.primeCount, parameters.degree)) {
@@ -162,7 +223,11 @@ export function multiplyBfv(context: Context, left: Ciphertext, right: Ciphertex
 /** `Evaluator::square_inplace` has BFV's square inside it, so that is sent by way of the product. */
 export function square(context: Context, ciphertext: Ciphertext, pool: usize): void {
   const address = ciphertext.address
-  if (context.accepts(ciphertext) && !ciphertext.isNtt && context.parametersOf(address).scheme == Scheme.bfv) {
+  if (
+    context.accepts(ciphertext) &&
+    !ciphertext.isNtt &&
+    context.parametersOf(address).scheme == Scheme.bfv
+  ) {
     stock.multiply(context.address, address, address, pool)
   } else {
     stock.square(context.address, address, pool)

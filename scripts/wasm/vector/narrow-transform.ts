@@ -17,7 +17,10 @@ function fillRoots(prime: Prime, root: u64): void {
   for (let known = VECTOR; known < prime.bytes; known *= 2) {
     const step = centred(power(root, prime.bytes / (2 * known), prime.q), prime.q)
     for (let at = roots; at < roots + known; at += VECTOR) {
-      v128.store(at + known, reduced(product(v128.load(at), step, q, inverse, rounder), q, inverse, rounder))
+      v128.store(
+        at + known,
+        reduced(product(v128.load(at), step, q, inverse, rounder), q, inverse, rounder),
+      )
     }
   }
 }
@@ -47,7 +50,14 @@ function rootAt(roots: usize, block: usize): v128 {
   return v128.load64_splat(roots + block * WORD)
 }
 
-function forwardFirstLayer(values: usize, gap: usize, root: v128, q: v128, inverse: v128, rounder: v128): void {
+function forwardFirstLayer(
+  values: usize,
+  gap: usize,
+  root: v128,
+  q: v128,
+  inverse: v128,
+  rounder: v128,
+): void {
   for (let at = values; at < values + gap; at += VECTOR) {
     const a = v128.load(at)
     const b = product(v128.load(at + gap), root, q, inverse, rounder)
@@ -57,7 +67,15 @@ function forwardFirstLayer(values: usize, gap: usize, root: v128, q: v128, inver
 }
 
 /** Reducing one value in four keeps all within ±2.2q, and what is multiplied within ±2.9q. */
-function forwardPass(values: usize, gap: usize, blocks: usize, roots: usize, q: v128, inverse: v128, rounder: v128): void {
+function forwardPass(
+  values: usize,
+  gap: usize,
+  blocks: usize,
+  roots: usize,
+  q: v128,
+  inverse: v128,
+  rounder: v128,
+): void {
   for (let block = blocks; block < 2 * blocks; block++) {
     const outer = rootAt(roots, block)
     const left = rootAt(roots, 2 * block)
@@ -84,14 +102,27 @@ function forwardPass(values: usize, gap: usize, blocks: usize, roots: usize, q: 
 }
 
 /** In the last two layers a block is two vectors, whose lanes change places between the layers. */
-function forwardLastPass(values: usize, blocks: usize, roots: usize, q: v128, inverse: v128, rounder: v128): void {
+function forwardLastPass(
+  values: usize,
+  blocks: usize,
+  roots: usize,
+  q: v128,
+  inverse: v128,
+  rounder: v128,
+): void {
   for (let block = blocks; block < 2 * blocks; block++) {
     const first = v128.load(values)
     const second = product(v128.load(values, VECTOR), rootAt(roots, block), q, inverse, rounder)
     const upper = f64x2.add(first, second)
     const lower = f64x2.sub(first, second)
     const even = firstLanes(upper, lower)
-    const odd = product(secondLanes(upper, lower), v128.load(roots + block * VECTOR), q, inverse, rounder)
+    const odd = product(
+      secondLanes(upper, lower),
+      v128.load(roots + block * VECTOR),
+      q,
+      inverse,
+      rounder,
+    )
     const sum = reduced(f64x2.add(even, odd), q, inverse, rounder)
     const difference = reduced(f64x2.sub(even, odd), q, inverse, rounder)
     v128.store(values, firstLanes(sum, difference))
@@ -120,7 +151,14 @@ export function transform(prime: Prime, values: usize): void {
 // The inverse of a block's root is minus the root of the block that mirrors it in its layer, so
 // the way back reads the same table from the other end, and subtracts the other way round.
 
-function backwardFirstPass(values: usize, blocks: usize, roots: usize, q: v128, inverse: v128, rounder: v128): void {
+function backwardFirstPass(
+  values: usize,
+  blocks: usize,
+  roots: usize,
+  q: v128,
+  inverse: v128,
+  rounder: v128,
+): void {
   for (let block = blocks * 2 - 1; block >= blocks; block--) {
     const first = v128.load(values)
     const second = v128.load(values, VECTOR)
@@ -128,17 +166,35 @@ function backwardFirstPass(values: usize, blocks: usize, roots: usize, q: v128, 
     const even = firstLanes(second, first)
     const odd = secondLanes(second, first)
     const sum = f64x2.add(even, odd)
-    const difference = product(f64x2.sub(odd, even), v128.load(roots + block * VECTOR), q, inverse, rounder)
+    const difference = product(
+      f64x2.sub(odd, even),
+      v128.load(roots + block * VECTOR),
+      q,
+      inverse,
+      rounder,
+    )
     const upper = secondLanes(sum, difference)
     const lower = firstLanes(sum, difference)
     v128.store(values, reduced(f64x2.add(upper, lower), q, inverse, rounder))
-    v128.store(values, product(f64x2.sub(lower, upper), rootAt(roots, block), q, inverse, rounder), VECTOR)
+    v128.store(
+      values,
+      product(f64x2.sub(lower, upper), rootAt(roots, block), q, inverse, rounder),
+      VECTOR,
+    )
     values += 2 * VECTOR
   }
 }
 
 /** Reducing both sums keeps all values within ±q, and what is multiplied within ±4q. */
-function backwardPass(values: usize, gap: usize, blocks: usize, roots: usize, q: v128, inverse: v128, rounder: v128): void {
+function backwardPass(
+  values: usize,
+  gap: usize,
+  blocks: usize,
+  roots: usize,
+  q: v128,
+  inverse: v128,
+  rounder: v128,
+): void {
   for (let block = blocks * 2 - 1; block >= blocks; block--) {
     const outer = rootAt(roots, block)
     const left = rootAt(roots, 2 * block + 1)
@@ -164,7 +220,14 @@ function backwardPass(values: usize, gap: usize, blocks: usize, roots: usize, q:
   }
 }
 
-function backwardLastLayer(values: usize, gap: usize, root: v128, q: v128, inverse: v128, rounder: v128): void {
+function backwardLastLayer(
+  values: usize,
+  gap: usize,
+  root: v128,
+  q: v128,
+  inverse: v128,
+  rounder: v128,
+): void {
   for (let at = values; at < values + gap; at += VECTOR) {
     const a = v128.load(at)
     const b = v128.load(at + gap)
@@ -183,5 +246,6 @@ export function transformBack(prime: Prime, values: usize): void {
   for (let blocks = prime.count / 16; blocks > 0; blocks /= 4) {
     backwardPass(values, prime.bytes / (4 * blocks), blocks, roots, q, inverse, rounder)
   }
-  if (ctz(prime.count) & 1) backwardLastLayer(values, prime.bytes / 2, rootAt(roots, 1), q, inverse, rounder)
+  if (ctz(prime.count) & 1)
+    backwardLastLayer(values, prime.bytes / 2, rootAt(roots, 1), q, inverse, rounder)
 }

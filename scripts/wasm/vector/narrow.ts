@@ -5,7 +5,8 @@ import { times } from './scalar'
 
 export function fill(prime: Prime, residue: usize, value: u64): void {
   const lanes = centred(value, prime.q)
-  for (const end = residue + prime.bytes; residue < end; residue += VECTOR) v128.store(residue, lanes)
+  for (const end = residue + prime.bytes; residue < end; residue += VECTOR)
+    v128.store(residue, lanes)
 }
 
 /** For words below 2^51. */
@@ -15,11 +16,20 @@ export function read(prime: Prime, residue: usize, words: usize): void {
   const rounder = prime.rounder
   const bytes = prime.bytes
   for (let at: usize = 0; at < bytes; at += VECTOR) {
-    v128.store(residue + at, reduced(fromWords(v128.load(words + at), rounder), q, inverse, rounder))
+    v128.store(
+      residue + at,
+      reduced(fromWords(v128.load(words + at), rounder), q, inverse, rounder),
+    )
   }
 }
 
-export function addScaled(prime: Prime, residue: usize, words: usize, bound: u64, factor: u64): void {
+export function addScaled(
+  prime: Prime,
+  residue: usize,
+  words: usize,
+  bound: u64,
+  factor: u64,
+): void {
   const q = prime.lanes
   const inverse = prime.inverse
   const rounder = prime.rounder
@@ -28,7 +38,10 @@ export function addScaled(prime: Prime, residue: usize, words: usize, bound: u64
   if (bound <= NARROW_LIMIT) {
     for (let at: usize = 0; at < bytes; at += VECTOR) {
       const x = fromWords(v128.load(words + at), rounder)
-      v128.store(residue + at, plusProduct(v128.load(residue + at), x, lowFactor, q, inverse, rounder))
+      v128.store(
+        residue + at,
+        plusProduct(v128.load(residue + at), x, lowFactor, q, inverse, rounder),
+      )
     }
     return
   }
@@ -61,7 +74,10 @@ export function addProduct(prime: Prime, residue: usize, left: usize, right: usi
   const bytes = prime.bytes
   for (let at: usize = 0; at < bytes; at += VECTOR) {
     const sum = v128.load(residue + at)
-    v128.store(residue + at, plusProduct(sum, v128.load(left + at), v128.load(right + at), q, inverse, rounder))
+    v128.store(
+      residue + at,
+      plusProduct(sum, v128.load(left + at), v128.load(right + at), q, inverse, rounder),
+    )
   }
 }
 
@@ -72,7 +88,10 @@ export function addProductByWords(prime: Prime, residue: usize, left: usize, wor
   const bytes = prime.bytes
   for (let at: usize = 0; at < bytes; at += VECTOR) {
     const right = fromWords(v128.load(words + at), rounder)
-    v128.store(residue + at, plusProduct(v128.load(residue + at), v128.load(left + at), right, q, inverse, rounder))
+    v128.store(
+      residue + at,
+      plusProduct(v128.load(residue + at), v128.load(left + at), right, q, inverse, rounder),
+    )
   }
 }
 
@@ -89,7 +108,10 @@ export function write(prime: Prime, words: usize, residue: usize, factor: u64): 
   }
   const lanes = centred(factor, prime.q)
   for (let at: usize = 0; at < bytes; at += VECTOR) {
-    v128.store(words + at, toWords(product(v128.load(residue + at), lanes, q, inverse, rounder), q, rounder))
+    v128.store(
+      words + at,
+      toWords(product(v128.load(residue + at), lanes, q, inverse, rounder), q, rounder),
+    )
   }
 }
 

@@ -33,7 +33,13 @@ export function add(prime: Prime, residue: usize, other: usize): void {
 }
 
 /** residue += words · factor */
-export function addScaled(prime: Prime, residue: usize, words: usize, bound: u64, factor: u64): void {
+export function addScaled(
+  prime: Prime,
+  residue: usize,
+  words: usize,
+  bound: u64,
+  factor: u64,
+): void {
   if (prime.isNarrow) narrow.addScaled(prime, residue, words, bound, factor)
   else wide.addScaled(prime, residue, words, factor)
 }

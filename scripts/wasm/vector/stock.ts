@@ -12,16 +12,54 @@ export declare function resize(ciphertext: usize, context: usize, parmsId: usize
 export declare function multiply(context: usize, left: usize, right: usize, pool: usize): void
 export declare function compress(state: usize, block: usize): void
 
-export declare function createTables(logCount: i32, moduli: usize, tables: usize, pool: usize, poolOwner: usize): void
+export declare function createTables(
+  logCount: i32,
+  moduli: usize,
+  tables: usize,
+  pool: usize,
+  poolOwner: usize,
+): void
 export declare function transform(modulus: usize, words: usize, logCount: i32, roots: usize): void
-export declare function transformBack(modulus: usize, words: usize, logCount: i32, roots: usize, factor: usize): void
+export declare function transformBack(
+  modulus: usize,
+  words: usize,
+  logCount: i32,
+  roots: usize,
+  factor: usize,
+): void
 export declare function transformWith(words: usize, tables: usize): void
 export declare function transformBackWith(words: usize, tables: usize): void
-export declare function product(left: usize, right: usize, count: usize, modulus: usize, result: usize): void
+export declare function product(
+  left: usize,
+  right: usize,
+  count: usize,
+  modulus: usize,
+  result: usize,
+): void
 export declare function divideByLast(tool: usize, words: usize, count: usize, pool: usize): void
-export declare function divideByLastNtt(tool: usize, words: usize, count: usize, tables: usize, pool: usize): void
-export declare function divideByLastBgv(tool: usize, words: usize, count: usize, tables: usize, pool: usize): void
-export declare function switchKey(context: usize, ciphertext: usize, target: usize, count: usize, keys: usize, index: usize, pool: usize): void
+export declare function divideByLastNtt(
+  tool: usize,
+  words: usize,
+  count: usize,
+  tables: usize,
+  pool: usize,
+): void
+export declare function divideByLastBgv(
+  tool: usize,
+  words: usize,
+  count: usize,
+  tables: usize,
+  pool: usize,
+): void
+export declare function switchKey(
+  context: usize,
+  ciphertext: usize,
+  target: usize,
+  count: usize,
+  keys: usize,
+  index: usize,
+  pool: usize,
+): void
 export declare function multiplyBfv(context: usize, left: usize, right: usize, pool: usize): void
 export declare function square(context: usize, ciphertext: usize, pool: usize): void
 export declare function refill(generator: usize): void

@@ -2,9 +2,31 @@
 // into its residues, the "digits". Each is multiplied by a part of the key modulo every prime and
 // the special prime, and the sums are divided by the special prime and added to the ciphertext.
 import { prepareRemainder, readRemainder } from './last-prime'
-import { Ciphertext, CIPHERTEXT_BYTES, Context, modulusAt, Parameters, sameId, Scheme, SwitchingKeys, Vector, VECTOR_BYTES, WORD } from './objects'
+import {
+  Ciphertext,
+  CIPHERTEXT_BYTES,
+  Context,
+  modulusAt,
+  Parameters,
+  sameId,
+  Scheme,
+  SwitchingKeys,
+  Vector,
+  VECTOR_BYTES,
+  WORD,
+} from './objects'
 import { NARROW_LIMIT, Prime, primeAt } from './prime'
-import { add, addProductByWords, addScaled, fill, read, transform, transformBack, transformWordsBack, write } from './residues'
+import {
+  add,
+  addProductByWords,
+  addScaled,
+  fill,
+  read,
+  transform,
+  transformBack,
+  transformWordsBack,
+  write,
+} from './residues'
 import { inverse, negated, times } from './scalar'
 import * as stock from './stock'
 import { haveRoots } from './transforms'
@@ -18,7 +40,12 @@ function keyAt(keys: SwitchingKeys, index: usize): Vector {
 }
 
 /** Whatever SEAL would refuse is left to it, so that its message is the one that is seen. */
-function isValid(context: Context, ciphertext: Ciphertext, keys: SwitchingKeys, index: usize): bool {
+function isValid(
+  context: Context,
+  ciphertext: Ciphertext,
+  keys: SwitchingKeys,
+  index: usize,
+): bool {
   if (!context.switchesKeys || !context.accepts(ciphertext) || ciphertext.size < 2) return false
   if (!sameId(keys.parmsId, context.keyParmsId)) return false
   if (index >= keys.keys.lengthBy(VECTOR_BYTES)) return false
@@ -45,7 +72,15 @@ function pays(parameters: Parameters, digitCount: usize): bool {
 }
 
 /** The two sums modulo prime `index`, in NTT form. A third residue after them is scratch. */
-function multiplyByKey(sums: usize, moduli: usize, index: usize, ciphertext: Ciphertext, target: usize, digits: usize, key: Vector): void {
+function multiplyByKey(
+  sums: usize,
+  moduli: usize,
+  index: usize,
+  ciphertext: Ciphertext,
+  target: usize,
+  digits: usize,
+  key: Vector,
+): void {
   const prime = primeAt(moduli, index, ciphertext.degree)
   const bytes = prime.bytes
   const residue = sums + 2 * bytes
@@ -74,7 +109,12 @@ function digitsOf(target: usize, ciphertext: Ciphertext, moduli: usize): usize {
   return digits
 }
 
-function switchValid(parameters: Parameters, ciphertext: Ciphertext, target: usize, key: Vector): void {
+function switchValid(
+  parameters: Parameters,
+  ciphertext: Ciphertext,
+  target: usize,
+  key: Vector,
+): void {
   const moduli = parameters.moduli.begin
   const specialIndex = parameters.primeCount - 1
   const special: Prime = primeAt(moduli, specialIndex, parameters.degree)
@@ -102,7 +142,15 @@ function switchValid(parameters: Parameters, ciphertext: Ciphertext, target: usi
     multiplyByKey(sums, moduli, i, ciphertext, target, digits, key)
     for (let polynomial: usize = 0; polynomial < 2; polynomial++) {
       const at = polynomial * bytes
-      readRemainder(prime, residue, negated(gain, prime.q), special, remainders + at, plainModulus, multiples + at)
+      readRemainder(
+        prime,
+        residue,
+        negated(gain, prime.q),
+        special,
+        remainders + at,
+        plainModulus,
+        multiples + at,
+      )
       if (ciphertext.isNtt) transform(prime, residue)
       else transformBack(prime, sums + at)
       add(prime, residue, sums + at)
@@ -115,11 +163,32 @@ function switchValid(parameters: Parameters, ciphertext: Ciphertext, target: usi
   stock.free(digits)
 }
 
-export function switchKey(context: Context, ciphertext: Ciphertext, target: usize, count: usize, keys: SwitchingKeys, index: usize, pool: usize): void {
+export function switchKey(
+  context: Context,
+  ciphertext: Ciphertext,
+  target: usize,
+  count: usize,
+  keys: SwitchingKeys,
+  index: usize,
+  pool: usize,
+): void {
   const parameters = context.parametersOf(context.keyParmsId)
-  if (target != 0 && pool != 0 && isValid(context, ciphertext, keys, index) && pays(parameters, ciphertext.primeCount)) {
+  if (
+    target != 0 &&
+    pool != 0 &&
+    isValid(context, ciphertext, keys, index) &&
+    pays(parameters, ciphertext.primeCount)
+  ) {
     switchValid(parameters, ciphertext, target, keyAt(keys, index))
   } else {
-    stock.switchKey(context.address, ciphertext.address, target, count, changetype<usize>(keys), index, pool)
+    stock.switchKey(
+      context.address,
+      ciphertext.address,
+      target,
+      count,
+      changetype<usize>(keys),
+      index,
+      pool,
+    )
   }
 }

@@ -18,7 +18,13 @@ export function haveRoots(moduli: usize, primeCount: usize, count: usize): bool 
  * `CreateNTTTables`. SEAL would compute every root again for each level. Here it makes tables for a
  * degree of 2, which are then pointed at the shared `Prime`. Nothing but the transforms reads them.
  */
-export function createTables(logCount: i32, moduli: Vector, tables: usize, pool: usize, poolOwner: usize): void {
+export function createTables(
+  logCount: i32,
+  moduli: Vector,
+  tables: usize,
+  pool: usize,
+  poolOwner: usize,
+): void {
   const count = usize(1) << logCount
   const primeCount = moduli.lengthBy(MODULUS_BYTES)
   const isShared = haveRoots(moduli.begin, primeCount, count)
@@ -52,7 +58,13 @@ export function transform(modulus: usize, words: usize, logCount: i32, roots: us
 }
 
 /** `DWTHandler::transform_from_rev`, whose factor is always the inverse of the degree. */
-export function transformBack(modulus: usize, words: usize, logCount: i32, roots: usize, factor: usize): void {
+export function transformBack(
+  modulus: usize,
+  words: usize,
+  logCount: i32,
+  roots: usize,
+  factor: usize,
+): void {
   if (isPrime(roots)) transformWordsBack(changetype<Prime>(roots), words)
   else stock.transformBack(modulus, words, logCount, roots, factor)
 }
@@ -70,7 +82,13 @@ export function transformBackWith(words: usize, tables: Tables): void {
 }
 
 /** `dyadic_product_coeffmod` */
-export function product(left: usize, right: usize, count: usize, modulus: usize, result: usize): void {
+export function product(
+  left: usize,
+  right: usize,
+  count: usize,
+  modulus: usize,
+  result: usize,
+): void {
   const q = modulusAt(modulus, 0)
   if (q < NARROW_LIMIT && count % 2 == 0) multiplyWords(primeOf(q, count), result, left, right)
   else stock.product(left, right, count, modulus, result)

@@ -65,7 +65,8 @@ export function transformBack(prime: Prime, residue: usize, factor: u64): void {
 
 export function fill(prime: Prime, residue: usize, value: u64): void {
   const lanes = i64x2.splat(value)
-  for (const end = residue + prime.bytes; residue < end; residue += 2 * WORD) v128.store(residue, lanes)
+  for (const end = residue + prime.bytes; residue < end; residue += 2 * WORD)
+    v128.store(residue, lanes)
 }
 
 export function addScaled(prime: Prime, residue: usize, words: usize, factor: u64): void {

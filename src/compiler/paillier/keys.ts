@@ -32,7 +32,8 @@ export function loadFile<Kind extends PaillierFile['kind']>(
   if (content === null) {
     const other = readers.others.parameters(file)
     // Such as an absent file, or a pickle.
-    const isNamed = 'problem' in other && /^There is no file|" is (a Python pickle|empty)/.test(other.message)
+    const isNamed =
+      'problem' in other && /^There is no file|" is (a Python pickle|empty)/.test(other.message)
     const foreign = `"${file}" is not a Paillier file. Those are JSON, as python-paillier's pheutil writes them.`
     return refuse('bad-file', span, isNamed ? other.message : foreign)
   }

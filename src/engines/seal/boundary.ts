@@ -97,7 +97,11 @@ export class Boundary {
   }
 
   /** Returns what the bindings take for a wasm instance. */
-  async instantiate(module: WebAssembly.Module, imports: WebAssembly.Imports, mayUseVectors: boolean): Promise<object> {
+  async instantiate(
+    module: WebAssembly.Module,
+    imports: WebAssembly.Imports,
+    mayUseVectors: boolean,
+  ): Promise<object> {
     const growHeap = imports.a.H as (bytes: number) => boolean
     const H = (bytes: number): boolean => this.growHeapOrTrap(growHeap, bytes >>> 0)
     const D: Draw = (address, count) => this.drawRandom(imports.a.D as Draw, address, count)

@@ -19,7 +19,16 @@ export const REPLACEABLE = [
 ] as const
 
 /** The vector arithmetic only calls these. */
-const CALLED = ['malloc', 'free', 'divide', 'findLevel', 'isMetadataValid', 'resize', 'multiply', 'compress'] as const
+const CALLED = [
+  'malloc',
+  'free',
+  'divide',
+  'findLevel',
+  'isMetadataValid',
+  'resize',
+  'multiply',
+  'compress',
+] as const
 
 export const LINKS = [...REPLACEABLE, ...CALLED]
 export type Link = (typeof LINKS)[number]

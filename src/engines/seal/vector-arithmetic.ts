@@ -20,7 +20,11 @@ const PROBE = 1 + 2 ** -30
  * Puts the vector arithmetic in the place of SEAL's, before an instance is first used. It gives
  * false, and changes nothing, where the engine or the processor has no fused multiply-add.
  */
-export async function linkVectorArithmetic(seal: WebAssembly.Module, memory: WebAssembly.Memory, table: WebAssembly.Table): Promise<boolean> {
+export async function linkVectorArithmetic(
+  seal: WebAssembly.Module,
+  memory: WebAssembly.Memory,
+  table: WebAssembly.Table,
+): Promise<boolean> {
   const module = await vectorModule(seal)
   if (!module) return false
   const firstSlot = table.length - LINKS.length

@@ -27,7 +27,8 @@ function unzlibWithin(data: Uint8Array, limit: number): Uint8Array | 'too large'
   const end = data.length - ZLIB_CHECKSUM_BYTES
   if (end <= ZLIB_HEADER_BYTES) return 'damaged'
   const content = inflateWithin(data.subarray(ZLIB_HEADER_BYTES, end), limit)
-  if (typeof content === 'string' || viewOf(data).getUint32(end) === adler32(content)) return content
+  if (typeof content === 'string' || viewOf(data).getUint32(end) === adler32(content))
+    return content
   throw damaged('its zlib checksum does not match')
 }
 

@@ -24,7 +24,10 @@ function newDecoder(): Decoder {
 }
 
 /** Zstandard data, given up on as soon as it passes `limit` bytes. */
-export function unzstdWithin(data: Uint8Array, limit: number): Uint8Array | 'too large' | 'damaged' {
+export function unzstdWithin(
+  data: Uint8Array,
+  limit: number,
+): Uint8Array | 'too large' | 'damaged' {
   const decoder = kept ?? newDecoder()
   kept = undefined
   const input = decoder.malloc(data.length)

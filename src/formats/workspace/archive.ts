@@ -66,7 +66,11 @@ export class Archive {
       throw new FileFault(`has ${has} in "${path}", whose limit is ${limit}.`, 'limit')
     }
     const content = unpacked(entry, size)
-    if (typeof content === 'string' || content.length !== size || crc32(content) !== entry.crc32 >>> 0) {
+    if (
+      typeof content === 'string' ||
+      content.length !== size ||
+      crc32(content) !== entry.crc32 >>> 0
+    ) {
       throw damaged(`"${path}" does not match its checksum`)
     }
     return content

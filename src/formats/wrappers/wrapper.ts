@@ -8,7 +8,13 @@ export type Wrapper =
   /** `length` counts the values of all its ciphertexts. */
   | { library: 'TenSEAL'; holds: 'vector'; scale: number | null; length: number }
   /** A ciphertext for each element of `shape`, whose slots hold a `batch` of values if it is batched. */
-  | { library: 'TenSEAL'; holds: 'tensor'; scale: number | null; shape: number[]; batch: number | null }
+  | {
+      library: 'TenSEAL'
+      holds: 'tensor'
+      scale: number | null
+      shape: number[]
+      batch: number | null
+    }
 
 export interface Unwrapped {
   wrapper: Wrapper | null
@@ -21,9 +27,13 @@ export const scaleIfSet = (scale: number | undefined): number | null =>
   scale !== undefined && scale > 1 && scale < 2 ** 1000 ? scale : null
 
 /** Such as "a batched TenSEAL tensor of 3 × 2 values in 2 ciphertexts". */
-export function valuesPhrase(wrapper: Exclude<Wrapper, { holds: 'context' }>, ciphertexts: number): string {
+export function valuesPhrase(
+  wrapper: Exclude<Wrapper, { holds: 'context' }>,
+  ciphertexts: number,
+): string {
   const spread = ciphertexts > 1 ? ` in ${ciphertexts} ciphertexts` : ''
-  if (wrapper.holds === 'vector') return `a TenSEAL vector of ${plural(wrapper.length, 'value')}${spread}`
+  if (wrapper.holds === 'vector')
+    return `a TenSEAL vector of ${plural(wrapper.length, 'value')}${spread}`
   const { batch, shape } = wrapper
   const size = (batch === null ? shape : [batch, ...shape]).join(' × ')
   return `a ${batch === null ? '' : 'batched '}TenSEAL tensor of ${size} values${spread}`
