@@ -2,10 +2,11 @@ import { isSmooth } from '../math/real-functions.ts'
 import * as scalars from '../math/scalar.ts'
 import type { Scalar } from '../math/scalar.ts'
 import { isManaged, lastUses, type Circuit, type Node } from '../model/circuit.ts'
-import { error, type Diagnostic } from '../model/diagnostic.ts'
+import { attempt, error, Refusal, type Diagnostic } from '../model/diagnostic.ts'
 import type { SealParameters } from '../model/parameters.ts'
 import { broadcastTo, lengthOf, type Range, type Tensor, type Values } from '../model/values.ts'
 import { evaluate } from '../primitives/table.ts'
+import { checkClear, computeClear } from './clear-values.ts'
 import { SlotArithmetic, type Content } from './slot-arithmetic.ts'
 
 // Integers are worked out modulo this multiple of the plain modulus, so that sixty squarings do not
@@ -17,11 +18,13 @@ export const LARGEST_EXACT = 1n << 400n
 export interface Truth {
   /** By node, for those that are outputs. */
   outputs: Map<number, Scalar[] | null>
+  /** By node, for what is computed in the clear; none where that needs a value from a file. */
+  clear: Map<number, Values>
   /** By node: the least and the greatest value, or ± the magnitude under CKKS. */
   extremes: (Range | null)[]
   /** For sign and its relatives: the position where the operands are closest, and how close. */
   closest: Map<number, { position: number; distance: number }>
-  /** By node: an error for each `within` that this data belies. */
+  /** By node: an error for each `within` or client line that this data belies. */
   falseClaims: Map<number, Diagnostic>
 }
 
@@ -36,6 +39,7 @@ export function evaluateCircuit(
   const slots = new SlotArithmetic(parameters, plainModulus && plainModulus * HEADROOM)
   const truth: Truth = {
     outputs: new Map(),
+    clear: new Map(),
     extremes: [],
     closest: new Map(),
     falseClaims: new Map(),
@@ -54,7 +58,9 @@ export function evaluateCircuit(
     const tensors = indices.map((index) => {
       const [node, content] = [nodes[index], contents[index]]
       const values =
-        node.kind === 'constant' ? node.data.values : content && valuesOf(index, content)
+        node.kind === 'constant'
+          ? node.data.values
+          : (truth.clear.get(index) ?? (content && valuesOf(index, content)))
       return values && { shape: node.shape, values }
     })
     return tensors.every((tensor) => tensor !== null) ? tensors : null
@@ -66,11 +72,40 @@ export function evaluateCircuit(
   })
   const contentAt = (index: number): Content | null => {
     const node = nodes[index]
+    const clear = truth.clear.get(index)
+    if (clear) {
+      const period = node.kind === 'given' ? node.period : null
+      return { ...asContent(node, clear), reading: node.reading, ...(period && { period }) }
+    }
     const isWritten = node.kind === 'input' || node.kind === 'constant'
     return isWritten ? { ...node.data, values: Array.from(node.data.values) } : contents[index]
   }
 
+  const clearValuesOf = (node: Node): Values | null => {
+    const operands = tensorsOf(node.operands)
+    if (node.kind === 'given') return circuit.inputs[node.input].values
+    if (!operands) return null
+    const meant = node.meaning && tensorsOf(node.meaning.operands)
+    if (node.meaning && meant) return node.meaning.evaluate(meant)
+    if (isManaged(node)) return computeClear(node, operands)
+    return node.kind === 'check'
+      ? checkClear(node, operands[0], loaded.size > 0 && !node.integers ? 1e-3 : 0)
+      : operands[0].values
+  }
+
   const contentOf = (node: Node, index: number): Content | null => {
+    if (node.holds === 'data' && node.kind !== 'constant') {
+      const values = attempt(() => clearValuesOf(node))
+      if (values instanceof Refusal) truth.falseClaims.set(index, values.diagnostic)
+      else if (values) truth.clear.set(index, values)
+      return truth.outputs.has(index) ? contentAt(index) : null
+    }
+    if (node.kind === 'encrypt') {
+      const values = truth.clear.get(node.operands[0])
+      return values
+        ? asContent(node, plainModulus ? values : Array.from(values, scalars.asFloating))
+        : null
+    }
     if (isManaged(node)) {
       const operands = tensorsOf(node.operands)
       if (!operands) return null

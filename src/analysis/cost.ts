@@ -5,7 +5,7 @@ import type { KeyKind } from '../model/keys.ts'
 import { LIMITS } from '../model/limits.ts'
 import { multiplies, traitsOf } from '../model/operations.ts'
 import { primesAtLevel, type SealParameters } from '../model/parameters.ts'
-import type { Plan, State, Step } from '../model/plan.ts'
+import { openingsOf, type Plan, type State, type Step } from '../model/plan.ts'
 import type { Settings } from '../model/settings.ts'
 
 // What SEAL writes before the numbers of each kind of object.
@@ -51,9 +51,9 @@ function contextBytes({ degree, primes, scheme }: SealParameters): number {
 
 /** The most memory that a run needs at one time. */
 export function peakBytes(plan: Plan, states: readonly (State | null)[]): number {
-  const { parameters, steps, outputs } = plan
+  const { parameters, steps } = plan
   const last = lastUses(steps)
-  for (const { parts } of outputs) for (const part of parts) last[part] = Infinity
+  for (const { parts } of openingsOf(plan)) for (const part of parts) last[part] = Infinity
   const sizes = states.map((state) => (state ? valueBytes(parameters, state) : 0))
   let [live, peak] = [0, 0]
   steps.forEach(({ operands }, index) => {

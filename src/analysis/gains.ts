@@ -36,7 +36,7 @@ export function gain(
 }
 
 /** The largest sum of magnitudes in a row. Weights that can be replaced count as their bound. */
-function linearGain(
+export function linearGain(
   { nodes }: Circuit,
   { map, weights }: NodeMap,
   ranges: readonly Interval[],

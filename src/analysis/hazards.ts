@@ -1,7 +1,7 @@
 import { ancestry } from '../model/circuit.ts'
 import { error, warning, type Code, type Diagnostic } from '../model/diagnostic.ts'
 import { traitsOf } from '../model/operations.ts'
-import type { Plan, State, Step } from '../model/plan.ts'
+import { openingsOf, type Plan, type State, type Step } from '../model/plan.ts'
 import { keyOf } from './key-checks.ts'
 import { asSentence, labelOf } from './labels.ts'
 
@@ -37,7 +37,7 @@ export function valueOperands({ op, operands }: Pick<Step, 'op' | 'operands'>): 
 /** The steps whose values go into these, or into any output. */
 export function valueAncestry(
   plan: Plan,
-  ends = plan.outputs.flatMap(({ parts }) => parts),
+  ends = openingsOf(plan).flatMap(({ parts }) => parts),
 ): Set<number> {
   return ancestry(
     plan.steps.map((step) => ({ operands: valueOperands(step) })),

@@ -30,7 +30,7 @@ export class PlanOracle {
 
   private compute(index: number): Content | null {
     const { op, operands, data, integer } = this.plan.steps[index]
-    if (data) return data
+    if (data) return { values: data.values, period: data.period, reading: data.reading }
     if (op === 'load') return null
     const known = operands.map((operand) => this.contents.get(operand) ?? null)
     return known.every((content) => content !== null) ? this.slots.apply(op, known, integer) : null

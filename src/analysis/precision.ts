@@ -1,6 +1,6 @@
 import * as intervals from '../math/interval.ts'
 import { width, type Interval } from '../math/interval.ts'
-import type { Circuit, Node, NodeOf } from '../model/circuit.ts'
+import { handedOver, type Circuit, type Node, type NodeOf } from '../model/circuit.ts'
 import { aimedError, type Precision } from './accuracy.ts'
 import { gain } from './gains.ts'
 
@@ -19,19 +19,20 @@ export function approximationBudgets(
   precision: Precision,
   skipped: ReadonlySet<number>,
 ): Map<number, number> {
-  const { nodes, outputs } = circuit
+  const { nodes } = circuit
   const approximated = [...nodes.keys()].filter(
-    (index) => nodes[index].kind === 'approximate' && !skipped.has(index),
+    (index) =>
+      nodes[index].kind === 'approximate' && nodes[index].holds !== 'data' && !skipped.has(index),
   )
   if (approximated.length === 0) return new Map()
   const allowed = (index: number): number =>
     aimedError({ ...precision, concession: 1 }, ranges[index])
   // The share of an output's tolerance that an error of 1 in each node uses up.
   const weights = nodes.map(() => 0)
-  for (const { node } of outputs) weights[node] += 1 / aimedError(precision, ranges[node])
+  for (const node of handedOver(circuit)) weights[node] += 1 / aimedError(precision, ranges[node])
   const budgets = new Map<number, number>()
   for (let index = nodes.length - 1; index >= 0; index--) {
-    if (skipped.has(index)) continue
+    if (skipped.has(index) || nodes[index].holds === 'data') continue
     const node = nodes[index]
     if (node.kind === 'approximate') {
       // Even where little depends on it, the value itself is on show.

@@ -23,11 +23,13 @@ export function transparentSteps({ steps, parameters }: Plan): Set<number> {
 
   const parts: number[] = []
   const found = new Set<number>()
-  steps.forEach(({ op, operands, integer, result, data }, index) => {
+  steps.forEach(({ op, operands, integer, result, data, raw }, index) => {
     const [a, b] = operands.map((operand) => parts[operand])
     const { effect, withPlain, encrypts } = traitsOf(op)
     let part: number
-    if (data) part = data.values.every(vanishes) && !data.blind ? 0 : numberFor(`#${index}`)
+    // Only a raw call multiplies by a plaintext of zeros.
+    const mayVanish = data && !data.blind && (raw || !data.source)
+    if (data) part = mayVanish && data.values.every(vanishes) ? 0 : numberFor(`#${index}`)
     else if (encrypts || operands.length === 0) part = numberFor(`#${index}`)
     else if (effect === 'add') part = withPlain ? a : (a + b) % FIELD
     else if (effect === 'subtract') part = withPlain ? a : (a + FIELD - b) % FIELD

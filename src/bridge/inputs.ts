@@ -1,10 +1,13 @@
 import { fitsModulus } from '../analysis/circuit-oracle.ts'
 import { nearest } from '../language/spelling.ts'
-import { tightRange } from '../circuit/declared-ranges.ts'
+import { slotsOf } from '../analysis/clear-values.ts'
+import { outsideRange, tightRange } from '../circuit/declared-ranges.ts'
 import { asFloating, asInteger, formatScalar, isComplex, type Scalar } from '../math/scalar.ts'
 import { refuse, START } from '../model/diagnostic.ts'
 import { MAIN_KEY_SET } from '../model/keys.ts'
+import { traitsOf } from '../model/operations.ts'
 import { slotCount, type Parameters } from '../model/parameters.ts'
+import type { Placement } from '../model/placement.ts'
 import type { Plan, Step } from '../model/plan.ts'
 import { describeShape, type Tensor } from '../model/values.ts'
 
@@ -31,12 +34,21 @@ export function inputNamed({ inputs }: Plan, name: string): number {
 }
 
 /** The steps that encrypt an input, one for each of its parts. */
-export function encryptionSteps({ steps }: Plan, input: number): number[] {
-  return [...steps.keys()].filter(
-    (i) =>
-      steps[i].op.startsWith('encrypt') &&
-      steps[steps[i].operands[0]]?.data?.input?.index === input,
+export function encryptionSteps({ steps, clear }: Plan, input: number): number[] {
+  return [...steps.keys()].filter((i) => {
+    const source = traitsOf(steps[i].op).encrypts && steps[steps[i].operands[0]]?.data?.source
+    const value = source && clear.get(source.value)
+    return value && value.kind === 'input' && value.input === input
+  })
+}
+
+/** Where an input's numbers lie in its ciphertexts; null for data without a name. */
+export function placementsOfInput(plan: Plan, name: string | null): Placement[] | null {
+  if (name === null) return null
+  const encodes = encryptionSteps(plan, inputNamed(plan, name)).map(
+    (at) => plan.steps[plan.steps[at].operands[0]],
   )
+  return encodes.map(({ data }) => data?.source?.placement ?? [])
 }
 
 function inScheme({ scheme }: Parameters, values: readonly Scalar[]): Scalar[] {
@@ -76,7 +88,7 @@ export function slotsOfInput(
         `The values run from ${low} to ${high}, but the plain modulus holds ±${(plainModulus - 1n) / 2n}.`,
       )
     }
-    const common = { operands: [], keySet: MAIN_KEY_SET, span: START, raw: true }
+    const common = { operands: [], keySet: MAIN_KEY_SET, span: START, stage: 0, raw: true }
     const slots = { values, period: data.shape.length === 0 ? 1 : null, reading: 'slots' } as const
     return [
       [
@@ -87,7 +99,7 @@ export function slotsOfInput(
   }
 
   const index = inputNamed(plan, name)
-  const { shape, range, span, values: sample } = plan.inputs[index]
+  const { shape, range, ends, span, values: sample } = plan.inputs[index]
   if (String(shape) !== String(data.shape))
     refuse('type', span, `${name} is ${describeShape(shape)}, not ${describeShape(data.shape)}.`)
   if (values.some(isComplex) && !sample.some(isComplex))
@@ -99,13 +111,13 @@ export function slotsOfInput(
       `The values run from ${low} to ${high}, outside the range ${range.low}..${range.high} of ${name}.`,
     )
   }
-  return encryptionSteps(plan, index).map((at) => {
+  const outside = ends && outsideRange({ shape, values }, ends)
+  if (outside) refuse('out-of-range', span, `${name}: ${outside}`)
+  return encryptionSteps(plan, index).flatMap((at): [Step, Step][] => {
     const encode = steps[steps[at].operands[0]]
-    const slots = encode.data!
-    const { offset } = slots.input!
-    return [
-      { ...encode, data: { ...slots, values: values.slice(offset, offset + slots.values.length) } },
-      steps[at],
-    ]
+    if (!encode.data?.source) return []
+    const { period, reading, source } = encode.data
+    const slots = slotsOf(source, values, parameters.plainModulus !== null)
+    return [[{ ...encode, data: { values: slots, period, reading } }, steps[at]]]
   })
 }

@@ -68,6 +68,7 @@ export function loadStep(setting: Setting, file: string): Step {
     load,
     keySet: MAIN_KEY_SET,
     span: START,
+    stage: 0,
     raw: true,
   }
 }
@@ -84,6 +85,15 @@ export function settingOf({ source, keys, publicKeyOnly }: Party): Setting {
       'Handles are for BFV, BGV and CKKS programs with one key set. The method run takes any program.',
     )
   }
+  const clientLine = [...compiled.plan.clear.values()].find(
+    ({ onClient, kind }) => onClient && kind !== 'input' && kind !== 'constant',
+  )
+  if (clientLine)
+    refuse(
+      'unsupported',
+      clientLine.span,
+      'Handles are for programs without client lines. The method run takes any program.',
+    )
   const keySet: KeySet = {
     ...compiled.plan.keySets[0],
     sources: { ...compiled.plan.keySets[0].sources },

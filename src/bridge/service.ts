@@ -8,12 +8,13 @@ import type { Compression } from '../model/files.ts'
 import { MAIN_KEY_SET, type KeyKind } from '../model/keys.ts'
 import { hasBatching, slotCount } from '../model/parameters.ts'
 import type { Step } from '../model/plan.ts'
+import { gathered } from '../model/placement.ts'
 import { lengthOf, type Tensor } from '../model/values.ts'
 import { EnginePool } from '../runtime/engine-pool.ts'
 import { execute } from '../runtime/execution.ts'
 import { Gauge } from '../runtime/measure.ts'
 import type { Progress } from '../model/results.ts'
-import { inputNamed, slotsOfInput } from './inputs.ts'
+import { encryptionSteps, inputNamed, placementsOfInput, slotsOfInput } from './inputs.ts'
 import { outcomeOf, refusalBySeal, type Outcome } from './outcome.ts'
 import {
   asOutput,
@@ -81,7 +82,9 @@ export class BridgeService {
       const output = plan.outputs.find((it) => it.name === name)
       const input = name !== null && !output ? plan.inputs[inputNamed(plan, name)] : null
       const shape = (output ?? input)?.shape ?? [parts.length * room]
-      const count = Math.ceil(lengthOf(shape) / room)
+      const count =
+        output?.parts.length ??
+        (input ? encryptionSteps(plan, plan.inputs.indexOf(input)).length : parts.length)
       if (count !== parts.length)
         refuse('bad-file', START, `${name} lies in ${count} ciphertexts, not ${parts.length}.`)
       return {
@@ -127,8 +130,8 @@ export class BridgeService {
     return outcomeOf(async () => {
       const setting = settingOf(party)
       const plan = withInputs(setting, inputs)
-      const secretData = (step: Step): boolean =>
-        !!step.data?.input && plan.inputs[step.data.input.index].secret
+      const secretData = ({ data }: Step): boolean =>
+        !!data?.source && !plan.clear.get(data.source.value)?.onServer
       for (const kind of plan.keySets[0].used) {
         if (!party.keys.secretKey && plan.steps.some((step) => keyOf(step) === kind))
           needKey(party, kind)
@@ -179,7 +182,7 @@ export class BridgeService {
       const output = plan.outputs.find(({ name }) => name === sealed.name)
       const reading = output?.reading ?? (hasBatching(parameters) ? 'slots' : 'coefficients')
       const budgets: number[] = []
-      const slots = sealed.parts.flatMap((part) => {
+      const slots = sealed.parts.map((part) => {
         const step = loadStep(setting, part)
         const held = engine.call(step, [], [])
         try {
@@ -197,7 +200,12 @@ export class BridgeService {
           engine.free(held)
         }
       })
-      const values = asOutput(compiled, sealed.name, slots.slice(0, lengthOf(sealed.shape)))
+      const length = lengthOf(sealed.shape)
+      const placements = output?.placements ?? placementsOfInput(plan, sealed.name)
+      const read = placements
+        ? gathered(placements, slots, length, 0)
+        : slots.flat().slice(0, length)
+      const values = asOutput(compiled, sealed.name, read)
       return {
         shape: sealed.shape,
         values,

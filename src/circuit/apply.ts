@@ -4,8 +4,10 @@ import type { NodeBody, PrimitiveBody } from '../model/circuit.ts'
 import { refuse } from '../model/diagnostic.ts'
 import { LIMITS } from '../model/limits.ts'
 import { broadcastTo, lengthOf, type Shape, type Tensor, type Values } from '../model/values.ts'
+import { givesIntegers } from '../primitives/integers.ts'
 import { evaluate, primitiveOf } from '../primitives/table.ts'
 import type { CircuitBuilder } from './builder.ts'
+import { onServer } from './client.ts'
 import { areIntegers, isInteger, isPastDoubles } from './numbers.ts'
 import { clear, type Clear, type Value } from './values.ts'
 
@@ -20,9 +22,44 @@ export function apply(
     const message = `This has ${shape.length} axes; a value may have ${LIMITS.axes}.`
     refuse('limit', builder.span, message)
   }
-  if (operands.some(({ kind }) => kind === 'node')) return managed(builder, body, operands, shape)
-  const known = operands.map((operand) => builder.clearOf(operand, 'An operand'))
-  return folded(builder, body, known, shape)
+  if (operands.some((operand) => builder.isSecret(operand)))
+    return managed(builder, body, operands, shape)
+  if (operands.some(({ kind }) => kind === 'node')) {
+    builder.reserve(lengthOf(shape), LIMITS.fileDataLength)
+    return inTheClear(builder, body, operands, shape)
+  }
+  const known = operands.map((operand) => unfolded(builder, operand))
+  const result = folded(builder, body, known, shape)
+  const inputs = [...new Set(known.flatMap(({ replaceable }) => replaceable?.inputs ?? []))]
+  if (inputs.length === 0) return result
+  return {
+    ...result,
+    replaceable: { node: builder.clearIndexOf(inTheClear(builder, body, known, shape)), inputs },
+  }
+}
+
+/** A clear operand of a formula. One that follows from a `public` with a range stays replaceable. */
+function unfolded(builder: CircuitBuilder, operand: Value): Clear {
+  const data =
+    operand.kind === 'clear' && operand.replaceable
+      ? operand
+      : builder.clearOf(operand, 'An operand')
+  return data.blind === undefined
+    ? data
+    : refuse('type', builder.span, 'blind is for addPlain, not for formulas.')
+}
+
+function inTheClear(
+  builder: CircuitBuilder,
+  body: PrimitiveBody,
+  operands: Value[],
+  shape: Shape,
+): Value {
+  const facts = operands.map((operand) => ({
+    integers: builder.holdsIntegers(operand),
+    least: body.kind === 'raise' ? builder.rangeOf(operand).low : -Infinity,
+  }))
+  return builder.addClear(body, operands, shape, givesIntegers(body, facts))
 }
 
 function folded(
@@ -72,7 +109,9 @@ export function managed(
   shape: Shape,
 ): Value {
   const indices = operands.map((operand) =>
-    builder.indexOf(operand.kind === 'node' ? operand : builder.clearOf(operand, 'An operand')),
+    builder.indexOf(
+      operand.kind === 'node' ? onServer(builder, operand) : unfolded(builder, operand),
+    ),
   )
   const nodes = indices.map((index) => builder.circuit.nodes[index])
   for (const { holds, reading, name } of nodes) {
@@ -103,16 +142,16 @@ export function composite(
   shape: Shape,
   parts: { evaluate: (operands: Tensor[]) => Values; expand: () => Value },
 ): Value {
-  if (operands.every(({ kind }) => kind !== 'node')) {
+  const isKnown = (operand: Value): boolean =>
+    operand.kind !== 'node' && !builder.untouched(operand).replaceable
+  if (operands.every(isKnown)) {
     const known = operands.map((operand) => builder.clearOf(operand, 'An operand'))
     builder.reserve(lengthOf(shape), LIMITS.fileDataLength)
     const values = parts.evaluate(known)
     checkResults(builder, values, null, shape)
     return clear(shape, values)
   }
-  const indices = operands.map((operand) =>
-    operand.kind === 'node' ? operand.index : builder.constant(builder.untouched(operand)),
-  )
+  const indices = operands.map((operand) => builder.clearIndexOf(operand))
   const firstNew = builder.circuit.nodes.length
   const result = parts.expand()
   if (result.kind === 'node' && result.index >= firstNew)

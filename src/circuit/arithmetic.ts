@@ -49,16 +49,18 @@ export function divide(builder: CircuitBuilder, a: Value, b: Value): Value {
     refuse('out-of-range', builder.span, 'This divides by zero.')
   if (!anySecret(builder, a, b)) return elementwise(builder, { kind: 'divide' }, a, b)
   builder.refuseIfExact('division', ', or divide after decrypting')
-  const inverse = builder.isSecret(b)
-    ? realFunction(builder, 'reciprocal', b)
-    : divide(builder, scalar(1), b)
-  return multiply(builder, a, inverse)
+  if (builder.isSecret(b)) return multiply(builder, a, realFunction(builder, 'reciprocal', b))
+  // No parameters hold every quotient of a range with 0 in it, so such a divisor stays as written.
+  const { low, high } = builder.rangeOf(b)
+  const divisor =
+    b.kind === 'clear' && low <= 0 && high >= 0 ? builder.clearOf(b, 'The divisor') : b
+  return multiply(builder, a, divide(builder, scalar(1), divisor))
 }
 
 /** The largest integer that is at most a / b, in the clear. */
 export function floorDivide(builder: CircuitBuilder, a: Value, b: Value): Value {
   if (anySecret(builder, a, b))
-    refuse('unsupported', builder.span, 'No scheme can round a secret. Do that after decrypting.')
+    refuse('unsupported', builder.span, 'No scheme can round a secret. Do that on a client line.')
   expectReal(builder, 'Rounding', a, b)
   return elementwise(builder, { kind: 'floor' }, a, b)
 }

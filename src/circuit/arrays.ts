@@ -55,7 +55,11 @@ export function matrixProduct(builder: CircuitBuilder, a: Value, b: Value): Valu
   if (left.length === 0 || right.length === 0)
     refuse('type', builder.span, 'A scalar cannot be an operand of @. Multiply by it with *.')
   const shape = productShape(left, right) ?? refuseProduct(builder, left, right)
-  if (!builder.isSecret(a) || !builder.isSecret(b))
+  // What raw calls made does not repeat in its slots, so a short sum beats a fold over them all.
+  const isShortSum =
+    shape.length === 0 &&
+    [a, b].some((x) => ['shaped', 'raw'].includes(builder.nodeOf(x)?.kind ?? ''))
+  if (!isShortSum && (!builder.isSecret(a) || !builder.isSecret(b)))
     return apply(builder, { kind: 'contract' }, [a, b], shape)
 
   // Two secrets: every product, with the inner axis last, and then the sum along it.

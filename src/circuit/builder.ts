@@ -1,14 +1,20 @@
 import type { Bounds } from '../math/bounds.ts'
 import { ofValues, type Interval } from '../math/interval.ts'
 import { asInteger, isComplex, type Scalar } from '../math/scalar.ts'
-import type { Circuit, Node, NodeBody, NodeFacts } from '../model/circuit.ts'
+import {
+  ancestry,
+  type Circuit,
+  type Node,
+  type NodeBody,
+  type NodeFacts,
+} from '../model/circuit.ts'
 import { refuse, START, type Span } from '../model/diagnostic.ts'
 import type { FileReader } from '../model/files.ts'
 import { MAIN_KEY_SET } from '../model/keys.ts'
 import { LIMITS } from '../model/limits.ts'
 import { ARITHMETIC, type AnyScheme, type SchemeArithmetic } from '../model/schemes.ts'
 import { describeShape, lengthOf, type Shape, type Values } from '../model/values.ts'
-import { hasComplex, inScheme, isPastDoubles, refuseAsAdditive } from './numbers.ts'
+import { areIntegers, hasComplex, inScheme, isPastDoubles, refuseAsAdditive } from './numbers.ts'
 import { Ranges } from './ranges.ts'
 import { boundsOfValues } from './ranges/written.ts'
 import type { Clear, Value } from './values.ts'
@@ -30,6 +36,8 @@ export class CircuitBuilder {
     bindings: [],
     outputs: [],
     dependsOnDegree: false,
+    shapesRead: new Set(),
+    loops: [],
   }
   readonly target: CircuitTarget
   readonly scheme: SchemeArithmetic
@@ -46,8 +54,11 @@ export class CircuitBuilder {
   readonly highestPowers = new Map<number, number>()
   /** Public inputs whose numbers went into other values, which makes them constants. */
   readonly foldedInputs = new Set<number>()
-  /** The nodes whose lengths the program reads, so that they cannot have more or fewer rows. */
-  readonly shapesRead = new Set<number>()
+  /** By input: the constants that are a `public` without a range, whole. */
+  readonly wholeInputs = new Map<number, number[]>()
+  /** Whether the statement at hand is a client line. */
+  isClientLine = false
+  private readonly remembered = new Map<string, number>()
   /** How many numbers have been made so far. */
   readonly made = { clear: 0, secret: 0 }
   private ranges: Ranges | null = null
@@ -99,11 +110,13 @@ export class CircuitBuilder {
   add(body: NodeBody, operands: number[], shape: Shape, facts: Partial<NodeFacts> = {}): Value {
     const { nodes } = this.circuit
     const sources = operands.map((index) => nodes[index])
+    const decrypts = body.kind === 'decrypt' || (body.kind === 'raw' && body.op === 'decrypt')
     const node: Node = {
       ...body,
       operands,
       shape,
       holds: 'ciphertext',
+      stage: sources.reduce((most, { stage }) => Math.max(most, stage), 0) + Number(decrypts),
       reading: 'slots',
       complex: sources.some((source) => source.complex),
       keySet:
@@ -113,6 +126,38 @@ export class CircuitBuilder {
     }
     if (node.holds !== 'data') this.countSecret(lengthOf(shape))
     return { kind: 'node', index: nodes.push(node) - 1 }
+  }
+
+  /** A node that is computed in the clear, by the key holder if any operand is. */
+  addClear(body: NodeBody, operands: Value[], shape: Shape, integers: boolean): Value {
+    const indices = operands.map((operand) => this.clearIndexOf(operand))
+    const own = indices.map((index) => this.circuit.nodes[index]).find((node) => node.clientOnly)
+    return this.add(body, indices, shape, {
+      holds: 'data',
+      ...(integers && { integers }),
+      ...(own && { clientOnly: true, keySet: this.using ?? own.keySet }),
+    })
+  }
+
+  /** Makes a node only the first time that it is asked for by this key. */
+  once(key: string, make: () => Value): Value {
+    const index = this.remembered.get(key) ?? this.indexOf(make())
+    this.remembered.set(key, index)
+    return { kind: 'node', index }
+  }
+
+  /** Takes back the nodes of a line that is in error. */
+  truncate(count: number): void {
+    const { nodes, shapesRead } = this.circuit
+    nodes.length = count
+    for (const [key, index] of this.remembered) if (index >= count) this.remembered.delete(key)
+    for (const index of shapesRead) if (index >= count) shapesRead.delete(index)
+    for (const [input, whole] of this.wholeInputs)
+      this.wholeInputs.set(
+        input,
+        whole.filter((index) => index < count),
+      )
+    this.forgetRanges()
   }
 
   private countSecret(count: number): void {
@@ -128,13 +173,31 @@ export class CircuitBuilder {
   indexOf(value: Value): number {
     if (value.kind === 'node') return value.index
     const written = this.untouched(value)
-    return this.constant({ ...written, values: this.inScheme(written) })
+    const node = written.replaceable?.node
+    // A fraction in other data could not be encoded, so such a value is taken as it is written.
+    if (node !== undefined && (!this.exact || this.circuit.nodes[node].integers)) {
+      if (this.scheme.additive && this.circuit.nodes[node].complex) this.inScheme(written)
+      return node
+    }
+    const data = node === undefined ? written : this.clearOf(written, 'An operand')
+    const index = this.constant({ ...data, values: this.inScheme(data) })
+    if (data.input !== undefined)
+      this.wholeInputs.set(data.input, [...(this.wholeInputs.get(data.input) ?? []), index])
+    return index
+  }
+
+  /** A value as an operand of clear work, where any kind of number may stay as it is. */
+  clearIndexOf(value: Value): number {
+    if (value.kind === 'node') return value.index
+    return (
+      this.untouched(value).replaceable?.node ?? this.constant(this.clearOf(value, 'An operand'))
+    )
   }
 
   /** Clear data as a node, with its numbers as they are. */
-  constant({ shape, values, period, reading, input }: Clear): number {
-    const data = { values, period, reading, ...(input && { input }) }
-    const facts = { holds: 'data', reading, complex: hasComplex(values) } as const
+  constant({ shape, values, period, reading, blind, name }: Clear): number {
+    const data = { values, period, reading, ...(blind !== undefined && { blind }) }
+    const facts = { holds: 'data', reading, complex: hasComplex(values), name } as const
     return this.indexOf(this.add({ kind: 'constant', data }, [], shape, facts))
   }
 
@@ -144,6 +207,32 @@ export class CircuitBuilder {
 
   isSecret(value: Value): boolean {
     return (this.nodeOf(value)?.holds ?? 'data') !== 'data'
+  }
+
+  /** Whether a value holds integers, whatever the data. */
+  holdsIntegers(value: Value): boolean {
+    const { nodes, inputs } = this.circuit
+    if (value.kind !== 'node') {
+      const { values, replaceable } = this.untouched(value)
+      return replaceable ? !!nodes[replaceable.node].integers : areIntegers(values)
+    }
+    if (!this.isSecret(value)) return !!nodes[value.index].integers
+    if (this.scheme.numbers !== 'either') return this.exact
+    // Sums and whole factors are all there is here, so only a source can bring in a fraction.
+    return [
+      ...ancestry(
+        nodes.map((node) => (node.holds === 'data' ? { operands: [] } : node)),
+        [value.index],
+      ),
+    ].every((index) => {
+      const node = nodes[index]
+      if (node.kind === 'input') {
+        const { values, range } = inputs[node.data.input]
+        return areIntegers(values) && areIntegers([range.low, range.high])
+      }
+      if (node.kind === 'constant') return areIntegers(node.data.values)
+      return node.holds === 'data' ? !!node.integers : node.kind !== 'load'
+    })
   }
 
   isComplex(value: Value): boolean {
@@ -156,14 +245,22 @@ export class CircuitBuilder {
 
   /** One interval that holds all the elements of a value, for any data in range. */
   rangeOf(value: Value): Interval {
-    if (value.kind !== 'node') return ofValues(this.untouched(value).values)
-    return this.rangesSoFar().rangeOf(value.index)
+    const index = this.computedIndexOf(value)
+    return index === undefined
+      ? ofValues(this.untouched(value).values)
+      : this.rangesSoFar().rangeOf(index)
   }
 
   /** An interval for each element. */
   boundsOf(value: Value): Bounds {
-    if (value.kind !== 'node') return boundsOfValues(this.untouched(value))
-    return this.rangesSoFar().boundsOf(value.index)
+    const index = this.computedIndexOf(value)
+    return index === undefined
+      ? boundsOfValues(this.untouched(value))
+      : this.rangesSoFar().boundsOf(index)
+  }
+
+  private computedIndexOf(value: Value): number | undefined {
+    return value.kind === 'node' ? value.index : this.untouched(value).replaceable?.node
   }
 
   private rangesSoFar(): Ranges {
@@ -176,13 +273,14 @@ export class CircuitBuilder {
   }
 
   noteShapeRead(value: Value): void {
-    if (value.kind === 'node') this.shapesRead.add(value.index)
+    if (value.kind === 'node') this.circuit.shapesRead.add(value.index)
   }
 
   describe(value: Value): string {
     if (value.kind === 'text' || value.kind === 'list') return 'text in quotes'
     if (value.kind === 'clear') return `clear data (${describeShape(value.shape)})`
     const { holds } = this.circuit.nodes[value.index]
+    if (holds === 'data') return 'known only when the program runs'
     return holds === 'clear' ? 'a decoded result' : `a ${holds}`
   }
 
@@ -191,9 +289,13 @@ export class CircuitBuilder {
     return value.kind === 'clear' ? value : this.clearOf(value, 'This')
   }
 
+  /** Numbers that the program's form depends on, so that generated code cannot take others. */
   clearOf(value: Value, what: string): Clear {
-    if (value.kind === 'clear' && value.input) this.foldedInputs.add(value.input.index)
-    if (value.kind === 'clear') return value
+    if (value.kind === 'clear') {
+      for (const input of value.replaceable?.inputs ?? []) this.foldedInputs.add(input)
+      if (value.input !== undefined) this.foldedInputs.add(value.input)
+      return value.replaceable ? { ...value, replaceable: undefined } : value
+    }
     const message = `${what} must be clear numbers, but it is ${this.describe(value)}.`
     return refuse('type', this.span, message)
   }

@@ -1,7 +1,7 @@
 import { broadcastIndices, coordinatesOf } from '../math/indexing.ts'
 import { bitLength } from '../math/modular.ts'
 import { formatScalar, imaginaryPart, isComplex, type Scalar } from '../math/scalar.ts'
-import type { Range, Tensor, Values } from '../model/values.ts'
+import type { Ends, Range, Tensor, Values } from '../model/values.ts'
 
 const partsOf = (x: Scalar): (bigint | number)[] => (isComplex(x) ? [x.re, imaginaryPart(x)] : [x])
 
@@ -43,12 +43,6 @@ export function inferredRange(values: Values): Range {
     return high < 0n ? { low: above, high: below } : { low: below, high: above }
   }
   return high === 0 ? { low: 0, high: 1 } : tightRange([high / 2, high * 2])
-}
-
-/** The ends of a written range. Both broadcast against the data. */
-export interface Ends {
-  low: Tensor
-  high: Tensor
 }
 
 /** A sentence on the first value that lies more than `slack` outside its range, if there is one. */

@@ -10,7 +10,7 @@ import { AffineForms, type Formed } from './ranges/affine.ts'
 import { throughArray } from './ranges/arrays.ts'
 import { Pieces, type Followed } from './ranges/pieces.ts'
 import { paddingOf, rawRange } from './ranges/raw.ts'
-import { boundsOfInput, boundsOfValues } from './ranges/written.ts'
+import { boundsOfEnds, boundsOfInput, boundsOfValues } from './ranges/written.ts'
 
 /** Intervals kept for the computed values of one circuit. Past this, a node gets one for all. */
 const MOST_KEPT = 2 ** 23
@@ -77,9 +77,10 @@ export class Ranges {
     const isApproximate = margin > 0 || operands.some((operand) => operand.isApproximate)
     const finish = (range: Interval): Interval => {
       const wide = intervals.widen(node.complex ? symmetric(radius(range)) : range, margin)
-      return node.claim ? claimed(wide, node.claim, isApproximate) : wide
+      const known = node.known ? narrower(wide, node.known) : wide
+      return node.claim ? claimed(known, node.claim, isApproximate) : known
     }
-    const isPlain = !node.complex && margin === 0 && !node.claim
+    const isPlain = !node.complex && margin === 0 && !node.claim && !node.known
     const apply = elementwiseRule(node, identities, finish)
     const found = apply?.(operands.map(({ bounds }) => bounds)) ?? this.ownBounds(node, operands)
     const bounds = apply || isPlain || node.kind === 'constant' ? found : mapBounds(found, finish)
@@ -87,7 +88,7 @@ export class Ranges {
       shape: node.shape,
       ...(node.kind === 'constant' && { values: node.data.values }),
       isConstant: node.kind === 'constant',
-      integers: this.options.integers && node.holds !== 'data',
+      integers: node.holds === 'data' ? !!node.integers : this.options.integers,
       bounds: withAxes(bounds, node),
       step: apply && !node.complex && !node.claim ? { operands: identities, apply } : null,
       use: isManaged(node) && isPlain ? { ...node, operands: identities } : null,
@@ -112,7 +113,7 @@ export class Ranges {
   }
 
   private identityOf(node: Node, operands: number[], index: number): number {
-    const expression = node.claim ? null : this.expressionOf(node, operands, index)
+    const expression = node.claim || node.known ? null : this.expressionOf(node, operands, index)
     if (expression === null) return index
     const identity = this.expressions.get(expression) ?? index
     this.expressions.set(expression, identity)
@@ -139,7 +140,14 @@ export class Ranges {
       case 'constant':
         return boundsOfValues({ shape: node.shape, values: node.data.values })
       case 'input':
-        return boundsOfInput(this.circuit.inputs[node.data.input!.index], node.complex)
+        return boundsOfInput(this.circuit.inputs[node.data.input], node.complex)
+      case 'given':
+        return boundsOfInput(this.circuit.inputs[node.input], node.complex)
+      case 'decrypt':
+      case 'encrypt':
+        return operands[0].bounds
+      case 'check':
+        return zipBounds(boundsOfEnds(node.ends.low, node.ends.high), operands[0].bounds, narrower)
       case 'load':
         return uniform(node.range ? around(node.range) : intervals.UNBOUNDED)
       case 'shaped':

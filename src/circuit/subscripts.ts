@@ -2,8 +2,9 @@ import { stridesOf } from '../math/indexing.ts'
 import { refuse } from '../model/diagnostic.ts'
 import { plural } from '../model/figures.ts'
 import { describeShape, lengthOf } from '../model/values.ts'
-import { add, multiply } from './arithmetic.ts'
+import { add, compare, multiply } from './arithmetic.ts'
 import type { CircuitBuilder } from './builder.ts'
+import { checked } from './client.ts'
 import { clear, scalar, type Value } from './values.ts'
 import { commonShape, reshape, take, transpose, view } from './views.ts'
 
@@ -97,6 +98,22 @@ function positionOf(builder: CircuitBuilder, position: Value, size: number): num
 }
 
 function positionsOf(builder: CircuitBuilder, positions: Value, size: number): Value {
+  if (builder.isSecret(positions)) {
+    const message = 'An index must be clear. Look the value up on a client line.'
+    refuse('unsupported', builder.span, message)
+  }
+  if (positions.kind === 'node') {
+    if (!builder.holdsIntegers(positions))
+      refuse('type', builder.span, 'An index must be a whole number. Write round(…) around it.')
+    const within = checked(builder, positions, {
+      low: scalar(BigInt(-size)),
+      high: scalar(BigInt(size - 1)),
+    })
+    const fromBack = compare(builder, '<', within, scalar(0n))
+    return builder.rangeOf(within).low >= 0
+      ? within
+      : add(builder, within, multiply(builder, fromBack, scalar(BigInt(size))))
+  }
   const { shape, values } = builder.clearOf(positions, 'An index')
   return clear(
     shape,

@@ -6,6 +6,12 @@ import type { Shape, Tensor, Values } from '../model/values.ts'
 export interface Clear extends Tensor, Written {
   kind: 'clear'
   symmetric?: true
+  /** The name of the line that made them. */
+  name?: string
+  /** Set where they are those of this input, whole. */
+  input?: number
+  /** Set where they follow from a `public` with a range: the node that computes them, and those inputs. */
+  replaceable?: { node: number; inputs: number[] }
   /** An integer past 2^53 became a real on the way here, so a whole value may not be the true one. */
   rounded?: true
 }

@@ -19,8 +19,10 @@ export function view(
 
 export function reshape(builder: CircuitBuilder, x: Value, shape: Shape): Value {
   if (sameSizes(builder.shapeOf(x), shape)) return x
-  if (x.kind !== 'clear' || x.rounded) return view(builder, x, shape, stridesOf(shape))
-  return clear(shape, builder.clearOf(x, 'An operand').values)
+  if (x.kind !== 'clear' || x.rounded || x.replaceable)
+    return view(builder, x, shape, stridesOf(shape))
+  const { values, name } = builder.clearOf(x, 'An operand')
+  return { ...clear(shape, values), name }
 }
 
 /** Axis i of the result is axis `order[i]` of x. */
@@ -57,7 +59,9 @@ export function broadcast(builder: CircuitBuilder, x: Value, shape: Shape): Valu
 /** NumPy's `take`. The indices are clear, in range and not negative. */
 export function take(builder: CircuitBuilder, x: Value, indices: Value, axis: number): Value {
   const shape = builder.shapeOf(x).toSpliced(axis, 1, ...builder.shapeOf(indices))
-  return apply(builder, { kind: 'take', axis }, [x, indices], shape)
+  // The layout of a secret depends on the indices, so they cannot be replaced.
+  const fixed = builder.isSecret(x) ? builder.clearOf(indices, 'An index of a secret') : indices
+  return apply(builder, { kind: 'take', axis }, [x, fixed], shape)
 }
 
 /** Along the first axis, a scalar counts as a vector of one. */

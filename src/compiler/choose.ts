@@ -1,5 +1,4 @@
-import { tightRange } from '../circuit/declared-ranges.ts'
-import type { Program } from '../language/syntax.ts'
+import type { SlotProgram } from '../kernels/slot-program.ts'
 import { isBounded, radius } from '../math/interval.ts'
 import { nttPrimes } from '../math/primes.ts'
 import { formatScalar } from '../math/scalar.ts'
@@ -14,11 +13,10 @@ import {
   maxModulusBits,
   slotCount,
 } from '../model/parameters.ts'
+import { lengthOf } from '../model/values.ts'
 import { hasWrittenPrimes, type Settings } from '../model/settings.ts'
-import { lower } from './lowering/lower.ts'
-import { checkSize } from './size.ts'
-import { pack } from './pack.ts'
-import { prepare, type Prepared } from './prepare.ts'
+import type { PackTarget } from './pack/pack.ts'
+import type { Prepared } from './prepare.ts'
 import type { Schedule } from './schedule.ts'
 import { searchCkks, searchScale } from './search-ckks.ts'
 import { searchIntegers } from './search-integers.ts'
@@ -31,6 +29,23 @@ import {
 } from './written-parameters.ts'
 
 const WRAPPING_PLAIN_BITS = 20
+// Below this no secure modulus holds a product with a matrix, and laying a large one out takes time.
+const LEAST_FOR_MATRICES = 4096
+const LARGE_MATRIX = 10_000
+
+const hasLargeProduct = ({ circuit: { nodes } }: Prepared): boolean =>
+  nodes.some(
+    ({ kind, holds, operands }) =>
+      (kind === 'contract' || kind === 'convolve') &&
+      holds !== 'data' &&
+      operands.some((operand) => lengthOf(nodes[operand].shape) > LARGE_MATRIX),
+  )
+
+/** The passes that come before scheduling. */
+export interface Passes {
+  analyse(slots: { count: number; batching: boolean }): Prepared
+  arrange(prepared: Prepared, target: PackTarget): SlotProgram
+}
 
 /** A schedule, or why there is none; `prepared` is there if the program got that far. */
 export type Choice =
@@ -41,13 +56,8 @@ export type Choice =
  * smallest degree, then the fewest primes. If none do and the user has written some, or makes raw
  * calls, it is the nearest miss, which the run then judges on the actual data.
  */
-export function choose(
-  program: Program,
-  settings: Settings,
-  reader: FileReader,
-  forThisData: boolean,
-): Choice {
-  const search = new Search(program, settings, reader, forThisData)
+export function choose(settings: Settings, reader: FileReader, passes: Passes): Choice {
+  const search = new Search(settings, reader, passes)
   const outcome = attempt(() => search.run())
   if (!(outcome instanceof Refusal)) return { schedule: outcome }
   return { schedule: null, refusal: outcome.diagnostic, prepared: search.latest }
@@ -58,17 +68,14 @@ class Search {
   private readonly preparations = new Map<string, Prepared>()
   private nearest: Schedule | null = null
   private lastTrial: Trial | null = null
-  private readonly program: Program
   private readonly settings: Settings
   private readonly reader: FileReader
+  private readonly passes: Passes
 
-  private readonly forThisData: boolean
-
-  constructor(program: Program, settings: Settings, reader: FileReader, forThisData: boolean) {
-    this.forThisData = forThisData
-    this.program = program
+  constructor(settings: Settings, reader: FileReader, passes: Passes) {
     this.settings = settings
     this.reader = reader
+    this.passes = passes
   }
 
   run(): Schedule {
@@ -104,18 +111,14 @@ class Search {
   }
 
   private prepared(degree: number, batching: boolean): Prepared {
-    const reusable = this.latest && !this.latest.circuit.dependsOnDegree
+    const reusable = this.latest?.circuit.dependsOnDegree ? null : this.latest
     const key = `${degree} ${batching}`
-    if (!reusable && !this.preparations.has(key)) {
-      const { scheme, keySets } = this.settings
-      const slots = { count: slotCount({ scheme, degree }), batching }
-      const lowered = lower(this.program, { scheme, keySets, slots }, this.reader)
-      checkSize(lowered, slots.count)
-      for (const input of this.forThisData ? lowered.circuit.inputs : [])
-        Object.assign(input, { range: tightRange(input.values), ends: undefined })
-      this.preparations.set(key, prepare(lowered, this.settings))
-    }
-    return (this.latest = reusable ? this.latest! : this.preparations.get(key)!)
+    const count = slotCount({ scheme: this.settings.scheme, degree })
+    const prepared =
+      reusable ?? this.preparations.get(key) ?? this.passes.analyse({ count, batching })
+    this.preparations.set(key, prepared)
+    this.latest = prepared
+    return prepared
   }
 
   private atDegree(degree: number, allowance: number, isLast: boolean): Schedule | null {
@@ -130,13 +133,22 @@ class Search {
     const prepared = this.prepared(degree, batching)
     if (prepared.diagnostics.length > fewestErrors) return null
 
+    if (
+      !isLast &&
+      degree < LEAST_FOR_MATRICES &&
+      settings.security !== 'none' &&
+      hasLargeProduct(prepared)
+    )
+      return null
     const plainModulus =
       scheme === 'ckks' ? null : (written ?? plainModulusFor(prepared, degree, primes))
     if (plainModulus && primes) checkPlainAgainstPrimes(settings, plainModulus, primes)
-    const program = pack(prepared, { scheme, degree, plainModulus })
+    const program = this.passes.arrange(prepared, { scheme, degree, plainModulus })
     const data = program.nodes.flatMap((node) => ('data' in node ? [node.data] : []))
     const crowded = data.some(
-      ({ values, period }) => Math.max(values.length, period ?? 0) > slotCount({ scheme, degree }),
+      ({ values, period, source }) =>
+        Math.max(values.length, period ?? 0, source?.placement[0].axes[0].count ?? 0) >
+        slotCount({ scheme, degree }),
     )
     const unbatched =
       !batching && data.some(({ reading, period }) => reading === 'slots' && period !== 1)

@@ -10,12 +10,16 @@ import { inOrder, isError, warning, type Diagnostic } from '../model/diagnostic.
 import type { FileReader } from '../model/files.ts'
 import type { Plan, State } from '../model/plan.ts'
 import type { Settings } from '../model/settings.ts'
+import { assemble } from './assemble.ts'
 import { choose } from './choose.ts'
 import { withLeastConcession } from './concession.ts'
-import { planKeys } from './keys.ts'
-import { isShownSigned, planOutputs } from './outputs.ts'
-import type { Prepared } from './prepare.ts'
+import { chooseLayouts } from './layout/choose-layouts.ts'
+import { narrowToData } from './lowering/data-lines.ts'
+import { lower } from './lowering/lower.ts'
+import { pack } from './pack/pack.ts'
+import { prepare, type Prepared } from './prepare.ts'
 import type { Schedule } from './schedule.ts'
+import { checkSize } from './size.ts'
 
 interface Attempted {
   program: Program
@@ -64,38 +68,29 @@ export function compile(
     early.push(warning('insecure-parameters', settings.spanOf('security'), message))
   }
 
-  const choice = withLeastConcession((concession) =>
-    choose(program, { ...settings, concession }, reader, forThisData),
-  )
+  const choice = withLeastConcession((concession) => {
+    const aim = { ...settings, concession }
+    // The circuit and its layout can depend on the degree, so the search runs them for each that it tries.
+    return choose(aim, reader, {
+      analyse(slots) {
+        const lowered = lower(program, { ...aim, slots }, reader)
+        checkSize(lowered, slots.count)
+        if (forThisData) narrowToData(lowered.circuit)
+        return prepare(lowered, aim)
+      },
+      arrange: (prepared, target) => pack(prepared, chooseLayouts(prepared, target), target),
+    })
+  })
   if (!choice.schedule) {
     const diagnostics = inOrder([...early, ...(choice.prepared?.diagnostics ?? []), choice.refusal])
     return { program, settings, prepared: choice.prepared, plan: null, diagnostics }
   }
 
   const { schedule } = choice
-  const { prepared, parameters, steps } = schedule
+  const { prepared, parameters } = schedule
   const { circuit } = prepared
   const truth = evaluateCircuit(circuit, parameters)
-  schedule.parts.forEach((parts, node) => {
-    const decoding = parts && steps[parts[0].step].decoding
-    if (decoding) decoding.signed = isShownSigned(schedule, truth, node)
-  })
-  const outputs = planOutputs(schedule, truth)
-  const { keySets, diagnostics: keyProblems } = planKeys(
-    settings,
-    parameters,
-    steps,
-    outputs,
-    reader,
-  )
-  const plan = {
-    parameters,
-    parametersFile: settings.parametersFile,
-    keySets,
-    inputs: circuit.inputs,
-    steps,
-    outputs,
-  }
+  const { plan, keyProblems } = assemble(schedule, truth, reader)
 
   const { states, diagnostics: refusals } = verify(plan)
   const blockers = [...keyProblems, ...memoryProblem(plan, states, settings)]

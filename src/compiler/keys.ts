@@ -7,12 +7,14 @@ import type { Parameters } from '../model/parameters.ts'
 import type { Output, Step } from '../model/plan.ts'
 import type { Settings } from '../model/settings.ts'
 
+type Read = Pick<Output, 'name' | 'span' | 'keySet' | 'parts'>
+
 /** Where each key of each set comes from, and which ones the plan needs. */
 export function planKeys(
   settings: Settings,
   parameters: Parameters,
   steps: Step[],
-  outputs: Output[],
+  outputs: Read[],
   reader: FileReader,
 ): { keySets: KeySet[]; diagnostics: Diagnostic[] } {
   const { degree } = parameters
@@ -43,7 +45,7 @@ export function planKeys(
     const [secretKey, publicKey, relinKeys, galoisKeys] = KEY_KINDS.map(sourceOf)
 
     const used = new Set(own.map(keyOf))
-    const decrypts = ({ keySet, parts }: Output): boolean =>
+    const decrypts = ({ keySet, parts }: Read): boolean =>
       keySet === name && parts.some((part) => steps[part].result === 'ciphertext')
     if (outputs.some(decrypts)) used.add('secretKey')
     for (const output of canGenerate ? [] : outputs.filter(decrypts)) {

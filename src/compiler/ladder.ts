@@ -1,12 +1,12 @@
 import type { PlanBuilder } from './plan-builder.ts'
 
-export interface Rung {
+export interface Tier {
   level: number
   scale: number
 }
 
 /** One rescale: multiply by 1 at scale `boost` if that is above 1, then drop `primes` primes. */
-export interface Descent extends Rung {
+export interface Descent extends Tier {
   boost: number
   primes: number
 }
@@ -19,7 +19,7 @@ const LOWEST_RATIO = 2 ** -1.5
  * on the next. Values on one rung have the very same scale, so no sum ever needs it overwritten.
  */
 export class Ladder {
-  readonly rungs: Rung[]
+  readonly rungs: Tier[]
   private readonly plan: PlanBuilder
   private readonly inputScale: number
 
@@ -33,7 +33,7 @@ export class Ladder {
   }
 
   /** Whether a scale is that of a product, still to be rescaled. */
-  isRaised({ scale }: Rung): boolean {
+  isRaised({ scale }: Tier): boolean {
     return scale > this.inputScale ** 1.5
   }
 
@@ -43,7 +43,7 @@ export class Ladder {
   }
 
   /** Hand-written primes need not match the scale, so this can take several, or a boost. */
-  descend(from: Rung): Descent {
+  descend(from: Tier): Descent {
     const prime = (level: number): number => Number(this.plan.primeAt(level))
     let [level, scale] = [from.level - 1, from.scale / prime(from.level)]
     while (level > 0 && scale > this.inputScale * Math.sqrt(prime(level))) scale /= prime(level--)

@@ -3,7 +3,7 @@ import { fitsSigned, type Truth } from '../analysis/circuit-oracle.ts'
 import { CkksNoise, IntegerNoise } from '../analysis/noise.ts'
 import { isBounded } from '../math/interval.ts'
 import { hasBatching, modulusBitsAtLevel } from '../model/parameters.ts'
-import type { Output } from '../model/plan.ts'
+import type { Opening, Output } from '../model/plan.ts'
 import type { Value } from './plan-builder.ts'
 import { bitsNeeded, type Schedule } from './schedule.ts'
 
@@ -19,27 +19,38 @@ export function isShownSigned(
   return range.low < 0 || fitsSigned(range, plainModulus)
 }
 
+/** How the client reads an encrypted node that is handed over to it. */
+export function openingOf(
+  schedule: Schedule,
+  truth: Truth,
+  index: number,
+  keySet: string,
+): Opening {
+  const node = schedule.prepared.circuit.nodes[index]
+  const parts = schedule.parts[index] ?? []
+  return {
+    parts: parts.map(({ step }) => step),
+    placements: schedule.placements[index] ?? [],
+    reading: hasBatching(schedule.parameters) ? node.reading : 'coefficients',
+    signed: node.holds === 'data' || isShownSigned(schedule, truth, index),
+    complex: node.complex,
+    lowestLevel: parts.reduce((most, part) => Math.max(most, lowestLevel(schedule, part)), 0),
+    trustedFrom: node.holds === 'data' ? 0 : leastTrusted(schedule, index),
+    keySet,
+  }
+}
+
 export function planOutputs(schedule: Schedule, truth: Truth): Output[] {
   const { circuit, dropped } = schedule.prepared
   return circuit.outputs
     .filter(({ node }) => !dropped.has(node))
-    .map(({ name, node: index, keySet, span }) => {
-      const node = circuit.nodes[index]
-      const parts = schedule.parts[index] ?? []
-      return {
-        name,
-        shape: node.shape,
-        parts: parts.map(({ step }) => step),
-        ...(node.kind === 'constant' && { clear: Array.from(node.data.values) }),
-        reading: hasBatching(schedule.parameters) ? node.reading : 'coefficients',
-        signed: isShownSigned(schedule, truth, index),
-        complex: node.complex,
-        lowestLevel: Math.max(0, ...parts.map((part) => lowestLevel(schedule, part))),
-        trustedFrom: leastTrusted(schedule, index),
-        keySet,
-        span,
-      }
-    })
+    .map(({ name, node, keySet, span }) => ({
+      name,
+      shape: circuit.nodes[node].shape,
+      ...openingOf(schedule, truth, node, keySet),
+      ...(circuit.nodes[node].holds === 'data' && { value: node }),
+      span,
+    }))
 }
 
 function leastTrusted({ parameters, prepared, parts }: Schedule, node: number): number {

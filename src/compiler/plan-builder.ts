@@ -16,6 +16,16 @@ export interface Value extends Estimate {
 
 type Details = Partial<Pick<Step, 'integer' | 'scale' | 'level' | 'data' | 'decoding' | 'origin'>>
 
+const boundOf = ({ source, blind, values }: Data): number =>
+  source?.bound ?? blind ?? largestMagnitude(values)
+
+/** A forecast must not depend on data that can be replaced, so it takes the worst that fits its bound. */
+function forecastOf(data: Data, exact: boolean): Data {
+  if (!data.source || !exact || (data.reading === 'slots' && data.period !== 1)) return data
+  const count = data.source.placement.reduce((total, { axes }) => total + axes[0].count, 0)
+  return { ...data, values: [-count * data.source.bound] }
+}
+
 /** Appends steps to a plan, keeping the books on level, scale, size and noise. */
 export class PlanBuilder {
   readonly steps: Step[] = []
@@ -27,6 +37,7 @@ export class PlanBuilder {
   exhaustedAt: Span | null = null
   span: Span = START
   keySet = MAIN_KEY_SET
+  stage = 0
   raw = false
   /** The index in `primes` of the prime that level 0 would drop. */
   private readonly lowestPrime: number
@@ -75,7 +86,7 @@ export class PlanBuilder {
       case 'encode':
         next.level = Math.min(this.top, details.level ?? this.top)
         next.scale = details.scale ?? 1
-        if (details.data) next.magnitude = largestMagnitude(details.data.values)
+        if (details.data) next.magnitude = boundOf(details.data)
         break
       case 'encrypt':
       case 'encryptSymmetric':
@@ -145,7 +156,8 @@ export class PlanBuilder {
     if (op === 'encryptSymmetric') next.sources = [this.steps.length, this.steps.length]
     else if (['add', 'sub', 'multiply', 'square'].includes(op) && a.sources && b.sources)
       next.sources = [Math.min(a.sources[0], b.sources[0]), Math.max(a.sources[1], b.sources[1])]
-    if (next.holds === 'plaintext') next.data = details.data ?? a?.data
+    if (next.holds === 'plaintext')
+      next.data = details.data ? forecastOf(details.data, t !== null) : a?.data
     return this.append({ op, ...details }, operands, next)
   }
 
@@ -159,13 +171,14 @@ export class PlanBuilder {
     }
     const value: Value = { ...state, step: this.steps.length, noise: 0 }
     value.noise = this.noise.after(call, operands, value)
-    const { span, keySet, raw } = this
+    const { span, keySet, stage, raw } = this
     this.steps.push({
       ...call,
       operands: operands.map(({ step }) => step),
       result: value.holds,
       keySet,
       span,
+      stage,
       raw,
     })
     this.values.push(value)

@@ -1,7 +1,7 @@
 import { precisionOf, type Precision } from '../analysis/accuracy.ts'
 import { analyzeRanges } from '../circuit/ranges.ts'
-import { width, type Interval } from '../math/interval.ts'
-import type { Circuit, Node } from '../model/circuit.ts'
+import { isBounded, width, type Interval } from '../math/interval.ts'
+import { ancestry, isRaw, type Circuit, type Node } from '../model/circuit.ts'
 import { error, type Diagnostic } from '../model/diagnostic.ts'
 import type { Settings } from '../model/settings.ts'
 import { domainProblem, fitApproximations, type NodeApproximation } from './approximations.ts'
@@ -18,7 +18,7 @@ export interface Prepared {
   reach: Interval[]
   approximations: Map<number, NodeApproximation>
   precision: Precision
-  /** Nodes that are in error, or need one that is. They stay out of the plan. */
+  /** Nodes that are in error, need one that is, or serve nothing. They stay out of the plan. */
   dropped: Set<number>
   diagnostics: Diagnostic[]
 }
@@ -42,14 +42,43 @@ export function prepare(
   dropWhere((node) => rangeProblem(circuit, node, ranges))
   const precision = precisionOf(
     settings,
-    circuit.nodes.some(({ kind }) => kind === 'approximate'),
+    circuit.nodes.some(({ kind, holds }) => kind === 'approximate' && holds !== 'data'),
   )
   const { fits, reach, problems } = fitApproximations(circuit, ranges, precision, dropped)
   dropWhere((_, index) => problems.get(index) ?? null)
+  for (const index of idleNodes(circuit)) dropped.add(index)
   return { circuit, settings, ranges, reach, approximations: fits, precision, dropped, diagnostics }
 }
 
+/** What no name, output or check needs, such as a decryption that only `len` looked at. */
+function idleNodes({ nodes, outputs }: Circuit): number[] {
+  const ends = [...nodes.keys()].filter((index) => {
+    const node = nodes[index]
+    return (
+      (node.name !== undefined && node.kind !== 'encrypt') || node.kind === 'check' || isRaw(node)
+    )
+  })
+  const needed = ancestry(nodes, [...ends, ...outputs.map(({ node }) => node)])
+  return [...nodes.keys()].filter((index) => !needed.has(index))
+}
+
 function rangeProblem(circuit: Circuit, node: Node, ranges: Interval[]): Diagnostic | null {
+  if (node.holds === 'data') return null
+  const unbounded = node.operands.find((operand) => {
+    const { holds, kind } = circuit.nodes[operand]
+    return holds === 'data' && kind !== 'constant' && !isBounded(ranges[operand])
+  })
+  if (unbounded !== undefined) {
+    const { name = 'a clear operand', clientOnly } = circuit.nodes[unbounded]
+    const way = clientOnly
+      ? 'End its client line with "in LOW..HIGH".'
+      : 'Give the public data narrower ranges, or none.'
+    return error(
+      'out-of-range',
+      node.span,
+      `Parameters are chosen for the range of a value, but nothing bounds ${name}. ${way}`,
+    )
+  }
   if (node.kind === 'approximate') {
     const message = domainProblem(circuit, node, ranges)
     return message ? error('out-of-range', node.span, message) : null

@@ -4,7 +4,7 @@ import type { SlotNode } from '../kernels/slot-program.ts'
 import { largestMagnitude } from '../math/scalar.ts'
 import { refuse, type Span } from '../model/diagnostic.ts'
 import type { Data } from '../model/plan.ts'
-import { Ladder } from './ladder.ts'
+import { Ladder, type Tier } from './ladder.ts'
 import type { PlanBuilder, Value } from './plan-builder.ts'
 import { Scheduler, type ManagedNode, type ScheduleInput } from './scheduler.ts'
 
@@ -20,6 +20,9 @@ interface Pending {
 type Held = Value | Pending
 
 const ONE: Data = { ...constant(1), reading: 'slots' }
+
+// What a mask leaves in a spare slot is part of the error, so a blind this much larger drowns it.
+const BLIND_OVER_ERROR = 2 ** 12
 
 // Switching down early costs a product and a rescale, which one spare level does not repay.
 const WORTHWHILE_DROP = 2
@@ -56,9 +59,15 @@ export class CkksScheduler extends Scheduler<Pending> {
     return value.level > 0 ? this.rescale(value) : this.relinearize(value)
   }
 
+  protected override startOf(index: number): Tier {
+    return this.nodes[index].stage === 0
+      ? super.startOf(index)
+      : this.ladder.rungs[Math.min(this.latestRung[index] ?? 0, this.ladder.rungs.length - 1)]
+  }
+
   protected managed(node: ManagedNode, index: number): Held {
     const result = this.calls(node, index)
-    result.magnitude = Math.min(result.magnitude, node.magnitude)
+    if (node.kind !== 'blind') result.magnitude = Math.min(result.magnitude, node.magnitude)
     return result
   }
 
@@ -86,9 +95,20 @@ export class CkksScheduler extends Scheduler<Pending> {
       }
       case 'negate':
         return plan.call('negate', [this.made(a)])
-      case 'addPlain': {
+      case 'blind': {
         const value = this.made(a)
-        const sum = plan.call('addPlain', [value, plan.encode(node.data, value.scale, value.level)])
+        const blind = Math.max(node.magnitude, value.noise * BLIND_OVER_ERROR)
+        const plain = plan.encode(
+          { ...node.data, blind: 2 ** Math.ceil(Math.log2(blind)) },
+          value.scale,
+          value.level,
+        )
+        return Object.assign(plan.call('addPlain', [value, plain]), { magnitude: plain.magnitude })
+      }
+      case 'addPlain':
+      case 'subPlain': {
+        const value = this.made(a)
+        const sum = plan.call(node.kind, [value, plan.encode(node.data, value.scale, value.level)])
         return Object.assign(sum, { magnitude: node.magnitude })
       }
       case 'rotate': {
@@ -115,7 +135,10 @@ export class CkksScheduler extends Scheduler<Pending> {
       }
       case 'rejoin': {
         const [result, ...inputs] = node.operands.map((operand) => this.made(this.held[operand]))
-        const inherited = Math.max(0, ...inputs.map((input) => this.settled(input).noise))
+        const inherited = inputs.reduce(
+          (most, input) => Math.max(most, this.settled(input).noise),
+          0,
+        )
         return { ...result, noise: result.noise + node.gain * inherited }
       }
     }
@@ -204,7 +227,7 @@ export class CkksScheduler extends Scheduler<Pending> {
     const ratio = target / value.scale
     const nearby = [ratio, ratio * (1 + 2 ** -52), ratio * (1 - 2 ** -53)]
     const scale = nearby.find((candidate) => value.scale * candidate === target) ?? ratio
-    const size = largestMagnitude(data.values)
+    const size = data.source?.bound ?? largestMagnitude(data.values)
     // Data that rounds to nothing would give a transparent ciphertext.
     if (size * scale < (data.period ?? plan.parameters.degree)) {
       const zero = this.zeroLike({ ...value, scale: target })

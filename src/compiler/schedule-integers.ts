@@ -35,7 +35,10 @@ export class IntegerScheduler extends Scheduler {
       }
       case 'negate':
         return plan.call('negate', [a])
+      case 'blind':
+        return plan.call('addPlain', [a, plan.encode({ ...node.data, blind: 1 }, 1, a.level)])
       case 'addPlain':
+      case 'subPlain':
       case 'multiplyPlain':
         return plan.call(node.kind, [a, plan.encode(node.data, 1, a.level)])
       case 'rotate':

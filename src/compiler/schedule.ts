@@ -1,12 +1,16 @@
 import { CkksNoise, IntegerNoise } from '../analysis/noise.ts'
 import { aimedError } from '../analysis/accuracy.ts'
 import type { SlotProgram } from '../kernels/slot-program.ts'
+import { handedOver } from '../model/circuit.ts'
 import { refuse, START, type Span } from '../model/diagnostic.ts'
 import type { FileReader } from '../model/files.ts'
 import type { Parameters } from '../model/parameters.ts'
+import type { Placement } from '../model/placement.ts'
+import type { Region } from '../model/regions.ts'
 import type { Step } from '../model/plan.ts'
 import { PlanBuilder, type Value } from './plan-builder.ts'
 import type { Prepared } from './prepare.ts'
+import { regionsOf } from './regions.ts'
 import { CkksScheduler } from './schedule-ckks.ts'
 import { IntegerScheduler } from './schedule-integers.ts'
 
@@ -24,6 +28,9 @@ export interface Schedule {
   values: Value[]
   /** For each node of the circuit, the values that hold it; null where none do. */
   parts: (Value[] | null)[]
+  /** The same nodes' numbers, by where they lie in those values. */
+  placements: (Placement[] | null)[]
+  regions(): Region[]
   /** The most products in a row. */
   depth: number
   /** Noise budget under BFV and BGV; room in the modulus under CKKS. */
@@ -50,9 +57,9 @@ export function schedule(
   reader: FileReader,
   { impatient = false, switchEarly = true }: ScheduleOptions = {},
 ): Schedule {
-  const { circuit, settings } = prepared
+  const { settings } = prepared
   const plan = new PlanBuilder(parameters)
-  const input = { program, circuit, settings, reader }
+  const input = { program, settings, reader }
   const isCkks = parameters.scheme === 'ckks'
   const scheduler = isCkks
     ? new CkksScheduler(plan, input, switchEarly)
@@ -72,7 +79,7 @@ export function schedule(
   })
   if (plan.exhaustedAt) capacity = { bits: -Infinity, span: plan.exhaustedAt }
 
-  const parts = program.parts.map((held) => held && held.map((part) => finished[part]))
+  const parts = program.shown.map((value) => value && value.parts.map((part) => finished[part]))
   const excesses =
     scheduler instanceof CkksScheduler
       ? [...scheduler.excesses, ...outputExcesses(prepared, parts)]
@@ -90,6 +97,8 @@ export function schedule(
     steps: plan.steps,
     values: plan.values,
     parts,
+    placements: program.shown.map((value) => value && value.placements),
+    regions: () => regionsOf(program, plan.steps, scheduler.firstSteps),
     depth,
     capacity,
     precision,
@@ -101,7 +110,7 @@ function outputExcesses(
   parts: (Value[] | null)[],
 ): { excess: number; span: Span }[] {
   const share = approximations.size > 0 ? 0.5 : 1
-  return circuit.outputs.flatMap(({ node }) => {
+  return handedOver(circuit).flatMap((node) => {
     const allowed = share * aimedError(precision, ranges[node])
     const { span } = circuit.nodes[node]
     return (parts[node] ?? []).map((value) => ({

@@ -1,6 +1,6 @@
 import { constant } from '../kernels/builder.ts'
 import type { SlotNode, SlotProgram } from '../kernels/slot-program.ts'
-import { ancestry, type Circuit } from '../model/circuit.ts'
+import { ancestry } from '../model/circuit.ts'
 import { refuse } from '../model/diagnostic.ts'
 import type { FileReader } from '../model/files.ts'
 import { OPERATIONS, type Op } from '../model/operations.ts'
@@ -11,7 +11,6 @@ import type { PlanBuilder, Value } from './plan-builder.ts'
 
 export interface ScheduleInput {
   program: SlotProgram
-  circuit: Circuit
   settings: Settings
   reader: FileReader
 }
@@ -24,6 +23,8 @@ export type ManagedNode = Exclude<SlotNode, { kind: 'raw' | 'data' | 'encrypt' }
  * supplies what its scheme needs around the managed ones. `Held` is how it keeps a node's result.
  */
 export abstract class Scheduler<Held extends object = Value> {
+  /** By slot node: how many steps there were before it. */
+  readonly firstSteps: number[] = []
   protected readonly plan: PlanBuilder
   protected readonly nodes: SlotNode[]
   protected readonly held: (Held | Value)[] = []
@@ -48,20 +49,23 @@ export abstract class Scheduler<Held extends object = Value> {
   /** The value of each slot node that has a name, is an output or is a raw call. */
   run(watch?: (value: Value) => void): Value[] {
     const { plan, nodes } = this
-    const { program, circuit } = this.input
-    const shown = new Set(program.parts.flatMap((parts) => parts ?? []))
+    const { program } = this.input
+    const shown = new Set(program.shown.flatMap((value) => value?.parts ?? []))
     const needed = ancestry(nodes, shown)
-    const leaving = new Set(circuit.outputs.flatMap(({ node }) => program.parts[node] ?? []))
+    const leaving = new Set(program.shown.flatMap((value) => (value?.leaves ? value.parts : [])))
     for (const node of nodes) if (node.kind === 'raw') node.operands.forEach((i) => leaving.add(i))
 
     nodes.forEach((node, index) => {
-      if (!needed.has(index) || node.kind === 'data') return
       const before = plan.steps.length
-      Object.assign(plan, { span: node.span, keySet: node.keySet, raw: node.kind === 'raw' })
+      this.firstSteps[index] = before
+      if (!needed.has(index) || node.kind === 'data') return
+      const { span, keySet, stage } = node
+      Object.assign(plan, { span, keySet, stage, raw: node.kind === 'raw' })
       const isManaged = node.kind !== 'raw' && node.kind !== 'encrypt'
       if (node.kind === 'raw') this.held[index] = this.rawCall(node)
       else
-        this.held[index] = node.kind === 'encrypt' ? this.encrypt(node) : this.managed(node, index)
+        this.held[index] =
+          node.kind === 'encrypt' ? this.encrypt(node, index) : this.managed(node, index)
       if (shown.has(index) || leaving.has(index)) {
         const value = isManaged ? this.made(this.held[index]) : (this.held[index] as Value)
         this.finished[index] = isManaged && leaving.has(index) ? this.settled(value) : value
@@ -69,27 +73,26 @@ export abstract class Scheduler<Held extends object = Value> {
       }
       if (watch) for (let step = before; step < plan.steps.length; step++) watch(plan.values[step])
     })
+    this.firstSteps[nodes.length] = plan.steps.length
     return this.finished
+  }
+
+  /** Where an encryption starts. What the client sends between rounds may need less than the whole chain. */
+  protected startOf(_index: number): { scale: number; level: number } {
+    return { scale: this.inputScale, level: this.plan.top }
   }
 
   protected get inputScale(): number {
     return 2 ** (this.plan.parameters.scaleBits ?? 0)
   }
 
-  private encrypt({
-    data,
-    withPublicKey,
-    magnitude,
-    keySet,
-  }: SlotNode & { kind: 'encrypt' }): Value {
-    const plain = this.plan.encode(data, this.inputScale, this.plan.top)
-    // The forecast must not depend on the secret data, only on its range.
-    if (data.input) {
-      plain.magnitude = magnitude
-      plain.data = { ...data, values: [] }
-      plain.noise = this.plan.noise.after({ op: 'encode' }, [], plain)
-    }
-    const { files } = this.input.settings.keySets.find(({ name }) => name === keySet)!
+  private encrypt(
+    { data, withPublicKey, keySet }: SlotNode & { kind: 'encrypt' },
+    index: number,
+  ): Value {
+    const { scale, level } = this.startOf(index)
+    const plain = this.plan.encode(data, scale, level)
+    const files = this.input.settings.keySets.find(({ name }) => name === keySet)?.files ?? {}
     const symmetric =
       !withPublicKey &&
       !this.input.settings.publicKeyOnly &&

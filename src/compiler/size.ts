@@ -11,8 +11,11 @@ export function checkSize(
   const passed = diagnostics.find(({ code }) => code === 'limit')
   if (passed) throw new Refusal(passed)
   let calls = 0
-  for (const node of nodes.filter(isManaged)) {
-    const length = Math.max(...node.operands.map((operand) => lengthOf(nodes[operand].shape)))
+  for (const node of nodes.filter((node) => isManaged(node) && node.holds !== 'data')) {
+    const secrets = node.operands
+      .map((operand) => nodes[operand])
+      .filter(({ holds }) => holds !== 'data')
+    const length = secrets.reduce((most, { shape }) => Math.max(most, lengthOf(shape)), 0)
     calls += Math.ceil(length / slotCount)
     // A sum rotates and adds once for each doubling.
     if (node.kind === 'sum') calls += 2 * Math.ceil(Math.log2(Math.min(length, slotCount)))

@@ -62,6 +62,7 @@ class Judge {
       found.push(...overflows(prepared.circuit, truth, plan.parameters, prepared.ranges))
     for (const [node, diagnostic] of truth.falseClaims)
       if (!compiled.truth.falseClaims.has(node)) found.push(diagnostic)
+    found.push(...execution.refusals)
     for (const output of judged) if (output.result.verdict === 'wrong') this.explain(output)
     this.warnOfOtherSteps(outputs)
     if (!found.some(isError)) found.push(...risks(compiled))
@@ -193,7 +194,7 @@ class Judge {
     const wrong = [
       ...[...wrapped].flatMap((node) => schedule.parts[node]?.map(({ step }) => step) ?? []),
       ...outputs.flatMap(({ result, output }) =>
-        result.verdict === 'wrong' && output.keySet === plan.steps[output.parts[0]].keySet
+        result.verdict === 'wrong' && output.keySet === plan.steps[output.parts[0]]?.keySet
           ? output.parts
           : [],
       ),

@@ -61,7 +61,7 @@ export function judgeOutputs(
     const { node } = circuit.outputs.find(({ name }) => name === output.name)!
     const signed = isShownSigned(schedule, truth, node)
     const shown = (values: Scalar[]): Scalar[] =>
-      plainModulus === null || output.clear
+      plainModulus === null || output.value !== undefined
         ? values
         : values.map((x) => (signed ? centre : reduce)(x as bigint, plainModulus))
     const opened = execution.outputs[position]
@@ -70,7 +70,10 @@ export function judgeOutputs(
     const expected = meant && settings.wrap ? shown(meant) : meant
 
     const largest = largestMagnitude(expected ?? [])
+    // A round is like a rounding: `precision` holds for each stretch, and the floor for the whole.
     const tolerance = toleranceOf(precision, sizeOfRange(ranges[node], largest))
+    if (circuit.nodes[node].clientOnly || circuit.nodes[node].stage > 0)
+      tolerance.ceiling = Infinity
     const allowedAt = (size: number): number =>
       precision.promised ? allowedError(tolerance, size) : grossError(sizes[node])
     const maxError = values && expected && largestError(values, expected)
@@ -84,7 +87,8 @@ export function judgeOutputs(
     )
     const verdict =
       maxError === null || (agrees && fromFile) ? 'unchecked' : agrees ? 'right' : 'wrong'
-    const hidden = fromFile || (plainModulus !== null && !output.clear && largest > LARGEST_EXACT)
+    const hidden =
+      fromFile || (plainModulus !== null && output.value === undefined && largest > LARGEST_EXACT)
     const result: OutputResult = {
       name: output.name,
       line: output.span.line,

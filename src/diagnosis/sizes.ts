@@ -34,7 +34,6 @@ const ADDING_KINDS: Node['kind'][] = [
   'add',
   'subtract',
   'sum',
-  'variance',
   'contract',
   'convolve',
   'polynomial',

@@ -1,10 +1,15 @@
 import type { Compiled, Planned } from '../compiler/compile.ts'
+import { tightRange } from '../circuit/declared-ranges.ts'
 import { setSetting, textOf } from '../language/edits.ts'
 import { allExpressions, allStatements, type SettingName } from '../language/syntax.ts'
 import { isManaged } from '../model/circuit.ts'
 import { isError, type Fix } from '../model/diagnostic.ts'
 import { MAIN_KEY_SET } from '../model/keys.ts'
 import { LIMITS } from '../model/limits.ts'
+import { traitsOf } from '../model/operations.ts'
+import { slotCount } from '../model/parameters.ts'
+import { isInOrder } from '../model/placement.ts'
+import { lengthOf } from '../model/values.ts'
 import type { Data, Input, Step } from '../model/plan.ts'
 import { unnamedStepNamer } from '../model/step-names.ts'
 import { keyOf } from '../analysis/key-checks.ts'
@@ -20,6 +25,17 @@ export function expand(compiled: Compiled): Fix | Failure {
   if (!compiled.plan) return { failure: 'The program has no SEAL calls.' }
   if (!compiled.prepared.circuit.nodes.some(isManaged))
     return { failure: 'The program has only raw calls already.' }
+  const { clear, outputs, parameters } = compiled.plan
+  const own = [...clear.values()].find(
+    ({ onClient, kind }) => onClient && kind !== 'input' && kind !== 'constant',
+  )
+  if (own)
+    return { failure: `Line ${own.span.line} is the client's, and raw calls cannot say that.` }
+  const shuffled = outputs.find(({ placements }) => !isInOrder(placements, slotCount(parameters)))
+  if (shuffled)
+    return {
+      failure: `The values of ${shuffled.name} do not lie in order, which raw calls cannot say.`,
+    }
   const program = new Printer(compiled).print()
   if (
     program.length > LIMITS.programCharacters ||
@@ -97,10 +113,11 @@ class Printer {
 
   /** Null for a step that has no line of its own. */
   private statement(step: Step, index: number): string | null {
-    const { steps, inputs } = this.compiled.plan
+    const { steps, inputs, clear } = this.compiled.plan
     const { op, data, integer, scale, level, keySet } = step
-    const source = op.startsWith('encrypt') ? steps[step.operands[0]]?.data : undefined
-    const input = source?.input && inputs[source.input.index]
+    const source = traitsOf(op).encrypts ? steps[step.operands[0]]?.data : undefined
+    const value = source?.source && clear.get(source.source.value)
+    const input = value?.kind === 'input' ? inputs[value.input] : null
     if (input?.secret && source) return this.secret(step, index, source, input)
     if (step.load) {
       const node = this.compiled.prepared.circuit.nodes.find(
@@ -129,31 +146,36 @@ class Printer {
     const statement = allStatements(program.statements).find(
       ({ span }) => span.start === input.span.start,
     )
+    const isWhole =
+      data.values.length === input.values.length && isInOrder([data.source?.placement ?? []], 0)
     // The user's own words are kept where they mean the same anywhere.
     const standsAlone =
       statement?.kind === 'data' &&
-      data.values.length === input.values.length &&
+      isWhole &&
       allExpressions([statement]).every(
         (part) =>
           part.kind !== 'name' &&
           (part.kind !== 'call' ||
             ['linspace', 'fill', 'csv', 'npy', 'coefficients'].includes(part.callee.text)),
       )
-    const whole =
-      data.values.length === input.values.length && data.reading === 'slots'
-        ? tensorText(input)
-        : undefined
+    const whole = isWhole && data.reading === 'slots' ? tensorText(input) : undefined
     const text =
-      input.shape.length === 0
+      input.shape.length === 0 && data.period === 1
         ? tensorText(input)
         : dataText(data, standsAlone ? textOf(program.text, statement.value.span) : whole)
     const value = step.op === 'encryptSymmetric' ? `symmetric(${text})` : text
-    return `secret ${this.nameFor(index, input.name)} = ${value} in ${input.range.low}..${input.range.high}${usingText(step.keySet)}`
+    // The zeros between numbers that are spread out are data now.
+    const { low, high } = isWhole
+      ? input.range
+      : tightRange([input.range.low, input.range.high, 0n])
+    return `secret ${this.nameFor(index, input.name)} = ${value} in ${low}..${high}${usingText(step.keySet)}`
   }
 
   private outputs(): string[] {
     const { steps, outputs } = this.compiled.plan
-    return outputs.flatMap(({ name, shape, parts, clear, keySet, reading }) => {
+    return outputs.flatMap(({ name, shape, parts, value: node, keySet, reading }) => {
+      const known = node === undefined ? null : this.compiled.truth.outputs.get(node)
+      const clear = known?.slice(0, lengthOf(shape))
       const sources = parts.map((part) => this.references[part])
       const keepsShape =
         !clear && (steps[parts[0]].result !== 'ciphertext' || reading === 'coefficients')

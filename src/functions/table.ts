@@ -1,3 +1,4 @@
+import { blind } from './blind.ts'
 import { coefficients } from './coefficients.ts'
 import { concat } from './concat.ts'
 import { conj } from './conj.ts'
@@ -41,6 +42,7 @@ export const FUNCTIONS = {
   coefficients,
   tile,
   symmetric,
+  blind,
   load,
   sum,
   dot,

@@ -13,6 +13,15 @@ export const tile: FunctionDefinition = {
     const period = builder.countOf(size, 'The period', source.values.length, 32768)
     if (!Number.isInteger(Math.log2(period)))
       refuse('out-of-range', builder.span, `The period must be a power of two, not ${period}.`)
-    return { ...source, period }
+    const { replaceable } = source
+    if (!replaceable) return { ...source, period }
+    if (source.input === undefined) return { ...builder.clearOf(source, 'The data'), period }
+    const { integers, complex } = builder.circuit.nodes[replaceable.node]
+    const tiled = builder.add({ kind: 'given', input: source.input, period }, [], source.shape, {
+      holds: 'data',
+      integers,
+      complex,
+    })
+    return { ...source, period, replaceable: { ...replaceable, node: builder.indexOf(tiled) } }
   },
 }

@@ -1,10 +1,38 @@
-import { composite, apply } from '../circuit/apply.ts'
+import { composite } from '../circuit/apply.ts'
 import * as arithmetic from '../circuit/arithmetic.ts'
 import * as arrays from '../circuit/arrays.ts'
+import type { CircuitBuilder } from '../circuit/builder.ts'
+import { scalar, type Value } from '../circuit/values.ts'
+import { isBounded, width } from '../math/interval.ts'
 import { mapRuns } from '../math/indexing.ts'
 import * as scalars from '../math/scalar.ts'
 import type { FunctionDefinition } from './definition.ts'
 import { optionalAxis } from './operands.ts'
+
+const squaredMagnitude = (builder: CircuitBuilder, x: Value): Value =>
+  arithmetic.multiply(builder, x, builder.isComplex(x) ? arithmetic.conjugate(builder, x) : x)
+
+/** The mean square less the squared mean, around the middle of the range so that little cancels. Depth 2. */
+function inOnePass(builder: CircuitBuilder, x: Value, axis: number | null): Value {
+  const range = builder.rangeOf(x)
+  const middle = scalar(isBounded(range) ? (range.low + range.high) / 2 : 0)
+  const centredMean = arithmetic.subtract(builder, arrays.mean(builder, x, axis), middle)
+  const squares = squaredMagnitude(builder, arithmetic.subtract(builder, x, middle))
+  return arithmetic.subtract(
+    builder,
+    arrays.mean(builder, squares, axis),
+    squaredMagnitude(builder, centredMean),
+  )
+}
+
+function aroundMean(builder: CircuitBuilder, x: Value, axis: number | null): Value {
+  const mean = arrays.keepAxis(builder, arrays.mean(builder, x, axis), x, axis)
+  return arrays.mean(
+    builder,
+    squaredMagnitude(builder, arithmetic.subtract(builder, x, mean)),
+    axis,
+  )
+}
 
 export const variance: FunctionDefinition = {
   group: 'Statistics',
@@ -21,24 +49,14 @@ export const variance: FunctionDefinition = {
       )
       builder.refuseIfAdditive('a variance, which squares secrets')
     }
-    if (axis === null) {
-      const result = apply(builder, { kind: 'variance' }, [x], [])
-      const node = builder.nodeOf(result)
-      if (node) node.complex = false
-      return result
-    }
-    return composite(builder, [x], arrays.withoutAxis(builder.shapeOf(x), axis), {
+    const high = (width(builder.rangeOf(x)) / 2) ** 2
+    const result = composite(builder, [x], arrays.withoutAxis(builder.shapeOf(x), axis), {
       evaluate: ([{ shape, values }]) =>
         mapRuns(shape, axis, (run) => scalars.variance(Array.from(run, (index) => values[index]))),
-      expand() {
-        const mean = arrays.keepAxis(builder, arrays.mean(builder, x, axis), x, axis)
-        const centred = arithmetic.subtract(builder, x, mean)
-        return arrays.mean(
-          builder,
-          arithmetic.multiply(builder, centred, arithmetic.conjugate(builder, centred)),
-          axis,
-        )
-      },
+      expand: () => (builder.isSecret(x) ? inOnePass : aroundMean)(builder, x, axis),
     })
+    const node = builder.nodeOf(result)
+    if (node) Object.assign(node, { complex: false, known: { low: 0, high } })
+    return result
   },
 }

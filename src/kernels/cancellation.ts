@@ -1,12 +1,16 @@
-import { imaginaryPart, realPart } from '../math/scalar.ts'
+import { imaginaryPart, realPart, type Scalar } from '../math/scalar.ts'
 import { traitsOf, type Effect } from '../model/operations.ts'
-import type { Slots } from '../model/values.ts'
+import { forEachPlace } from '../model/placement.ts'
+import type { Data } from '../model/plan.ts'
+import type { Values } from '../model/values.ts'
 import type { SlotNode } from './slot-program.ts'
 
 /** A ciphertext as one number with its derivative in a random direction of the secrets. */
 interface Shadow {
   value: number
   slope: number
+  /** It has a factor that can be replaced, and so any sign. */
+  unsigned?: boolean
 }
 
 /** A repeatable number in 0.5..1.5. */
@@ -15,6 +19,7 @@ const scatter = (seed: number): number => 0.5 + (Math.abs(Math.sin(seed + 0.5) *
 const times = (a: Shadow, b: Shadow): Shadow => ({
   value: a.value * b.value,
   slope: a.value * b.slope + a.slope * b.value,
+  unsigned: a.unsigned || b.unsigned,
 })
 
 const plus = (a: Shadow, b: Shadow, sign = 1): Shadow => ({
@@ -31,15 +36,19 @@ const constant = (value: number): Shadow => ({ value, slope: 0 })
 export class Cancellation {
   private readonly shadows: Shadow[] = []
   private readonly totals = new Map<number, number>()
-  private readonly slotCount: number
+  private readonly weights: Float64Array
+  private readonly constantOf: (node: number) => Values | null
 
-  constructor(slotCount: number) {
-    this.slotCount = slotCount
+  constructor(slotCount: number, constantOf: (node: number) => Values | null) {
+    this.weights = new Float64Array(slotCount).map((_, slot) => scatter(slot))
+    this.constantOf = constantOf
   }
 
   cancels(a: number, b: number, sign: 1 | -1): boolean {
-    const [x, y] = [this.shadows[a].slope, this.shadows[b].slope]
-    return Math.abs(x + sign * y) <= 1e-9 * (Math.abs(x) + Math.abs(y))
+    const [x, y] = [this.shadows[a], this.shadows[b]]
+    const rest =
+      x.unsigned || y.unsigned ? Math.abs(x.slope) - Math.abs(y.slope) : x.slope + sign * y.slope
+    return Math.abs(rest) <= 1e-9 * (Math.abs(x.slope) + Math.abs(y.slope))
   }
 
   /** Call for each node in turn. */
@@ -54,17 +63,21 @@ export class Cancellation {
   }
 
   /** A weighted mean of the slots: linear in the data, and c for the constant c. */
-  private digest({ values, period }: Slots): Shadow {
-    const count = period ?? this.slotCount
-    if (!this.totals.has(count)) {
-      this.totals.set(
-        count,
-        Array.from({ length: count }, (_, i) => scatter(i)).reduce((a, b) => a + b),
-      )
-    }
+  private digest({ values, period, source }: Data): Shadow {
+    const { weights } = this
+    const count = period ?? weights.length
+    const total = this.totals.get(count) ?? weights.subarray(0, count).reduce((a, b) => a + b)
+    this.totals.set(count, total)
     let sum = 0
-    values.forEach((x, i) => (sum += (realPart(x) + 0.73 * imaginaryPart(x)) * scatter(i)))
-    return constant(sum / this.totals.get(count)!)
+    const include = (x: Scalar, slot: number): void => {
+      sum += (realPart(x) + 0.73 * imaginaryPart(x)) * (weights[slot] ?? 1)
+    }
+    const known = source && this.constantOf(source.value)
+    if (source && !known) return { value: 1, slope: 0, unsigned: true }
+    if (source && known)
+      forEachPlace(source.placement, (slot, index) => include(known[index], slot))
+    else values.forEach(include)
+    return constant(sum / total)
   }
 
   private shadowOf(node: SlotNode): Shadow {
@@ -83,8 +96,11 @@ export class Cancellation {
       case 'multiply':
       case 'negate':
         return after(node.kind, a, b)
+      case 'blind':
       case 'addPlain':
         return after('add', a, b)
+      case 'subPlain':
+        return after('subtract', a, b)
       case 'multiplyPlain':
         return after('multiply', a, b)
       case 'rotate':

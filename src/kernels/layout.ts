@@ -1,103 +1,191 @@
+import { upTo } from '../math/indexing.ts'
+import { forEachRow, type RowMap } from '../math/linear.ts'
 import { nextPowerOfTwo } from '../math/modular.ts'
-import type { Scalar } from '../math/scalar.ts'
-import type { Slots } from '../model/values.ts'
-import { constant, type SlotBuilder, type Term } from './builder.ts'
+import { placementOf, type Placement } from '../model/placement.ts'
 
 /**
- * A logical value in ciphertexts: its numbers, then padding up to `period`, repeated across the
- * slots. Repeating makes a rotation of all slots a rotation of the value, and leaves a sum in every
- * slot. A scalar has period 1. Only a value longer than the slot count has several parts.
+ * Where the numbers of an array lie in its ciphertexts, its parts. The first `period` slots repeat
+ * across a ciphertext, which makes a rotation of all slots a rotation of those. A number may lie in
+ * several slots. Only a layout whose period is the slot count has several parts.
  */
-export interface Packed {
-  parts: Term[]
-  length: number
-  period: number
-  /** Whether the padding is zero. Otherwise it holds leftovers that must not reach a result. */
-  clean: boolean
+export interface Layout {
+  readonly period: number
+  /** For each part in turn, the number that each slot of a period holds; -1 for a spare slot. */
+  readonly elements: Int32Array
 }
 
-export function shortestPeriod(builder: SlotBuilder, length: number): number {
-  return Math.min(nextPowerOfTwo(length), builder.slotCount)
-}
+export const partCount = ({ elements, period }: Layout): number => elements.length / period
 
-export function packClear(builder: SlotBuilder, values: readonly Scalar[], period: number): Packed {
-  const parts: Slots[] = []
-  for (let start = 0; start < values.length; start += builder.slotCount) {
-    parts.push({ values: values.slice(start, start + builder.slotCount), period })
-  }
-  return { parts, length: values.length, period, clean: true }
-}
-
-/** `value` in each of the positions that `like` has numbers in, and zero in its padding. */
-export function filled(builder: SlotBuilder, like: Packed, value: Scalar): Packed {
-  const values = Array.from({ length: like.length }, () => value)
-  return packClear(builder, values, like.period)
-}
-
-export const everywhere = (value: Scalar): Packed => ({
-  parts: [constant(value)],
-  length: 1,
-  period: 1,
-  clean: true,
-})
-
-export function mapParts(x: Packed, change: (part: Term, index: number) => Term): Packed {
-  return { ...x, parts: x.parts.map(change) }
-}
-
-export function elementwise(
-  builder: SlotBuilder,
-  operation: 'add' | 'subtract' | 'multiply',
-  a: Packed,
-  b: Packed,
-): Packed {
-  const length = Math.max(a.length, b.length)
-  const period = Math.max(a.period, b.period)
-  const padsWithZero = (x: Packed): boolean => x.clean && x.period === period && x.length === length
-  const clean = operation === 'multiply' ? [a, b].some(padsWithZero) : [a, b].every(padsWithZero)
-  const count = Math.max(a.parts.length, b.parts.length)
-  const parts = Array.from({ length: count }, (_, i) =>
-    builder[operation](a.parts[i] ?? a.parts[0], b.parts[i] ?? b.parts[0]),
+export const partsOf = (layout: Layout): Int32Array[] =>
+  Array.from({ length: partCount(layout) }, (_, part) =>
+    layout.elements.subarray(part * layout.period, (part + 1) * layout.period),
   )
-  return { parts, length, period, clean: clean || length % period === 0 }
+
+export const usedSlots = (elements: Int32Array): number =>
+  elements.reduce((count, element) => (element < 0 ? count : count + 1), 0)
+
+export const hasSpareSlots = ({ elements }: Layout): boolean => elements.includes(-1)
+
+/** For each number, the first place in `elements` that holds it; -1 if none does. */
+export function firstPositions({ elements }: Layout): Int32Array {
+  const positions = new Int32Array(elements.reduce((a, b) => Math.max(a, b)) + 1).fill(-1)
+  for (let at = elements.length - 1; at >= 0; at--)
+    if (elements[at] >= 0) positions[elements[at]] = at
+  return positions
 }
 
-/** A clear scalar is added to the data alone, which keeps the padding clean for nothing. */
-export function combine(
-  builder: SlotBuilder,
-  operation: 'add' | 'subtract',
-  a: Packed,
-  b: Packed,
-): Packed {
-  const spread = (x: Packed, other: Packed): Packed => {
-    const [part] = x.parts
-    if (typeof part === 'number' || x.period > 1 || !other.clean) return x
-    return filled(builder, other, part.values[0])
+/** The same slots with each number only once. */
+export function withoutCopies(layout: Layout): Layout {
+  const first = firstPositions(layout)
+  const elements = layout.elements.map((element, at) => (first[element] === at ? element : -1))
+  return { period: layout.period, elements }
+}
+
+export const hasCopies = (layout: Layout): boolean =>
+  usedSlots(layout.elements) > usedSlots(firstPositions(layout))
+
+/** Where a reader finds each number. */
+export const placementsOf = (layout: Layout): Placement[] =>
+  partsOf(withoutCopies(layout)).map(placementOf)
+
+/** Whether the first slots hold all `length` numbers in order, as saved files do. */
+export const isInOrder = ({ elements }: Layout, length: number): boolean =>
+  elements.length >= length && elements.subarray(0, length).every((element, at) => element === at)
+
+/** Makes the layouts of one slot count. Equal layouts are one object, so `===` compares them. */
+export class Layouts {
+  readonly slotCount: number
+  /** One number in every slot. */
+  readonly scalar: Layout
+  private readonly known = new Map<number, Layout[]>()
+  private readonly ordered = new Map<string, Layout>()
+
+  constructor(slotCount: number) {
+    this.slotCount = slotCount
+    this.scalar = this.inOrder(1)
   }
-  return elementwise(builder, operation, spread(a, b), spread(b, a))
+
+  /** The layout of these slots, with the shortest period that they have. */
+  of(slots: Int32Array): Layout {
+    let elements = slots
+    while (elements.length <= this.slotCount && repeatsOnce(elements))
+      elements = elements.subarray(0, elements.length / 2)
+    const hash = elements.reduce(
+      (mix, element) => (Math.imul(mix, 31) + element) | 0,
+      elements.length,
+    )
+    const alike = this.known.get(hash) ?? []
+    const found = alike.find(
+      (other) =>
+        other.elements.length === elements.length &&
+        other.elements.every((element, at) => element === elements[at]),
+    )
+    if (found) return found
+    const layout = { period: Math.min(elements.length, this.slotCount), elements }
+    this.known.set(hash, [...alike, layout])
+    return layout
+  }
+
+  /** The fewest slots, over all parts, that a layout of this many can have. */
+  roomFor(count: number): number {
+    const { slotCount } = this
+    return count > slotCount ? Math.ceil(count / slotCount) * slotCount : nextPowerOfTwo(count)
+  }
+
+  private spare(count: number): Int32Array {
+    return new Int32Array(this.roomFor(count)).fill(-1)
+  }
+
+  /** By rows from the first slot on, with a period of at least `leastPeriod`. */
+  inOrder(length: number, leastPeriod = 1): Layout {
+    const key = `${length} ${leastPeriod}`
+    let layout = this.ordered.get(key)
+    if (!layout) {
+      const elements = this.spare(Math.max(length, leastPeriod))
+      elements.set(upTo(length))
+      layout = this.of(elements)
+      this.ordered.set(key, layout)
+    }
+    return layout
+  }
+
+  /** As SEAL's encoders place a vector: its numbers, then zeros. */
+  unrepeated(length: number): Layout {
+    return this.inOrder(length, this.slotCount)
+  }
+
+  /**
+   * A batch of rows with `width` numbers each, in blocks that hold `together` neighbouring numbers
+   * of every row. A map within each row then has few diagonals, however many rows there are.
+   */
+  byColumns(rows: number, width: number, together: number): Layout {
+    const block = this.roomFor(rows * together)
+    const elements = this.spare(block * Math.ceil(width / together))
+    for (let column = 0; column < width; column++) {
+      const start = Math.floor(column / together) * block + (column % together)
+      for (let row = 0; row < rows; row++) elements[start + row * together] = row * width + column
+    }
+    return this.of(elements)
+  }
+
+  /** The layout of an operand whose number `sources[i]` lies where `layout` has number i. */
+  through(layout: Layout, sources: Int32Array): Layout {
+    return this.of(layout.elements.map((element) => (element < 0 ? -1 : sources[element])))
+  }
+
+  /** The layout of a view of a value, with no call made. Null where the view repeats a number. */
+  relabelled(layout: Layout, sources: Int32Array): Layout | null {
+    const renamed = new Int32Array(firstPositions(layout).length).fill(-1)
+    for (let element = 0; element < sources.length; element++) {
+      if (renamed[sources[element]] !== -1) return null
+      renamed[sources[element]] = element
+    }
+    return this.withoutEmptyParts(layout.elements.map((element) => renamed[element] ?? -1))
+  }
+
+  /** Each result where the number at its anchor lies. Null where the map has no anchors. */
+  anchored(source: Layout, { height, anchor }: RowMap): Layout | null {
+    if (!anchor) return null
+    const first = firstPositions(source)
+    const anchors = Array.from({ length: height }, (_, result) => anchor(result))
+    if (anchors.some(({ column }) => !(first[column] >= 0))) return null
+    const copies = anchors.reduce((most, { copy }) => Math.max(most, copy), 0) + 1
+    const elements = this.spare(copies * source.elements.length)
+    anchors.forEach(({ column, copy }, result) => {
+      elements[copy * source.elements.length + first[column]] = result
+    })
+    return this.withoutEmptyParts(elements)
+  }
+
+  /**
+   * An operand with term k of each result in block k, at that result's slot. The map then needs no
+   * rotation but those that add up the blocks. For a convolution this is im2col.
+   */
+  spread(target: Layout, map: RowMap): Layout {
+    const block = target.elements.length
+    const elements = this.spare(block * map.terms)
+    forEachRow(
+      map,
+      (at, columns) => {
+        for (let k = 0; k < map.terms; k++) elements[k * block + at] = columns[k]
+      },
+      target.elements,
+    )
+    return this.of(elements)
+  }
+
+  private withoutEmptyParts(elements: Int32Array): Layout {
+    const period = Math.min(elements.length, this.slotCount)
+    const parts = partsOf({ period, elements }).filter((part) => usedSlots(part) > 0)
+    const kept = new Int32Array(parts.length * period)
+    parts.forEach((part, i) => kept.set(part, i * period))
+    return this.of(kept)
+  }
 }
 
-/** Adds a number to each value, in a way that keeps clean padding clean. */
-export function offset(builder: SlotBuilder, x: Packed, value: Scalar): Packed {
-  return elementwise(builder, 'add', x, x.clean ? filled(builder, x, value) : everywhere(value))
-}
-
-/** Multiplies by a number and zeroes the padding in the same product. */
-export function scaleAndClean(builder: SlotBuilder, x: Packed, factor: Scalar): Packed {
-  return elementwise(
-    builder,
-    'multiply',
-    x,
-    x.clean ? everywhere(factor) : filled(builder, x, factor),
-  )
-}
-
-export const cleaned = (builder: SlotBuilder, x: Packed): Packed =>
-  scaleAndClean(builder, x, builder.number(1))
-
-/** The data and then zeros, as raw calls expect a vector. */
-export function unrepeated(builder: SlotBuilder, x: Packed): Packed {
-  if (x.period === builder.slotCount) return cleaned(builder, x)
-  const mask = filled(builder, { ...x, period: builder.slotCount }, builder.number(1))
-  return elementwise(builder, 'multiply', x, mask)
+function repeatsOnce(elements: Int32Array): boolean {
+  const half = elements.length / 2
+  if (half < 1) return false
+  for (let at = 0; at < half; at++) if (elements[at] !== elements[at + half]) return false
+  return true
 }

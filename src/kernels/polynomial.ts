@@ -1,5 +1,4 @@
 import { isZero, multiply, subtract, type Scalar } from '../math/scalar.ts'
-import type { Slots } from '../model/values.ts'
 import { constant, type SlotBuilder, type Term } from './builder.ts'
 
 export type Basis = 'powers' | 'chebyshev'
@@ -17,7 +16,7 @@ export function polynomial(
   x: Term,
   coefficients: readonly Scalar[],
   basis: Basis,
-  ones: Slots,
+  ones: Term,
 ): Term {
   const elements = new Map<number, Term>([
     [0, ones],

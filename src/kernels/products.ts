@@ -1,5 +1,5 @@
 import type { SlotBuilder } from './builder.ts'
-import { elementwise, type Packed } from './layout.ts'
+import { elementwise, type Packed } from './packed.ts'
 
 /** The squares of `base` whose product is its power. */
 export function powerFactors(builder: SlotBuilder, base: Packed, exponent: number): Packed[] {
@@ -12,17 +12,16 @@ export function powerFactors(builder: SlotBuilder, base: Packed, exponent: numbe
   return factors
 }
 
-/** The product of secrets and of one clear factor, at the least depth: shallowest pair first. */
-export function product(builder: SlotBuilder, secrets: Packed[], factor: Packed): Packed {
+/** The product of secrets and clear factors, at the least depth: shallowest pair first. */
+export function product(builder: SlotBuilder, secrets: Packed[], factors: Packed[]): Packed {
   const depthOf = ({ parts }: Packed): number =>
-    Math.max(...parts.map((part) => builder.depth(part)))
-  const costsLevel = factor.parts.some(
-    (part) => typeof part !== 'number' && builder.costsLevel(part),
-  )
-  const queue = costsLevel ? [factor, ...secrets] : [...secrets]
-  while (queue.length > 1) {
-    const [a, b] = queue.sort((x, y) => depthOf(x) - depthOf(y)).splice(0, 2)
-    queue.push(elementwise(builder, 'multiply', a, b))
-  }
-  return costsLevel ? queue[0] : elementwise(builder, 'multiply', queue[0], factor)
+    parts.reduce<number>((most, part) => Math.max(most, builder.depth(part)), 0)
+  const costsLevel = ({ parts }: Packed): boolean =>
+    parts.some((part) => typeof part !== 'number' && builder.costsLevel(part))
+  const times = (a: Packed, b: Packed): Packed => elementwise(builder, 'multiply', a, b)
+  const queue = [...secrets]
+  const shallowest = (): Packed => queue.sort((x, y) => depthOf(x) - depthOf(y)).splice(0, 1)[0]
+  for (const factor of factors.filter(costsLevel)) queue.push(times(shallowest(), factor))
+  while (queue.length > 1) queue.push(times(shallowest(), shallowest()))
+  return factors.filter((factor) => !costsLevel(factor)).reduce(times, queue[0])
 }

@@ -1,5 +1,6 @@
 import type { Node } from '../model/circuit.ts'
 import type { Span } from '../model/diagnostic.ts'
+import type { Placement } from '../model/placement.ts'
 import type { Data } from '../model/plan.ts'
 
 /** Whole-ciphertext arithmetic, with no word yet of levels, scales or relinearization. */
@@ -10,7 +11,9 @@ export type SlotOperation =
   | { kind: 'data'; data: Data }
   | { kind: 'raw'; source: Extract<Node, { kind: 'raw' | 'load' }> }
   | { kind: 'add' | 'subtract' | 'multiply' | 'negate' }
-  | { kind: 'addPlain' | 'multiplyPlain'; data: Data }
+  | { kind: 'addPlain' | 'subPlain' | 'multiplyPlain'; data: Data }
+  /** Adds fresh random numbers in the slots that the data marks. */
+  | { kind: 'blind'; data: Data }
   /** Step 0 swaps the rows or conjugates. A fold goes on to add up `summed` slots of the result. */
   | { kind: 'rotate'; step: number; summed?: number }
   /** Adds a fresh zero, so that what follows cannot cancel to a transparent ciphertext. */
@@ -29,12 +32,31 @@ export type SlotNode = SlotOperation & {
   /** Products in a row that lead here and cost a level. */
   depth: number
   keySet: string
+  stage: number
   span: Span
   name?: string
 }
 
+/** The ciphertexts in which a value of the circuit can be read. */
+export interface Shown {
+  parts: number[]
+  placements: Placement[]
+  /** Whether they go to the client. */
+  leaves: boolean
+}
+
+/** What a run of nodes is for; the scheduler turns it into a region of the plan. */
+export type SlotRegion =
+  /** Each total is the one before plus a rotation of it. */
+  | { kind: 'fold'; totals: number[] }
+  /** A sum of products with plaintexts, by baby and giant steps. */
+  | { kind: 'product'; result: number }
+  /** The first node of each round, and the one after the last. */
+  | { kind: 'repeat'; bounds: number[] }
+
 export interface SlotProgram {
   nodes: SlotNode[]
-  /** For each node of the circuit, the nodes that hold it; null where none do. */
-  parts: (number[] | null)[]
+  /** By node of the circuit; null for one that has no name and is not handed over. */
+  shown: (Shown | null)[]
+  regions: SlotRegion[]
 }

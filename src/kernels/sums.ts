@@ -1,7 +1,4 @@
-import { nextPowerOfTwo } from '../math/modular.ts'
-import type { Scalar } from '../math/scalar.ts'
 import type { SlotBuilder, Term } from './builder.ts'
-import { cleaned, elementwise, everywhere, scaleAndClean, type Packed } from './layout.ts'
 
 /** The rotations that add up `count` slots, a power of two, that lie `stride` apart. */
 export function foldSteps(stride: number, count: number): number[] {
@@ -19,49 +16,39 @@ export function fold(
   count: number,
   limit: number,
 ): Term {
-  return foldSteps(stride, count).reduce((total, step, i) => {
+  const totals = [term]
+  foldSteps(stride, count).forEach((step, i) => {
     const moved =
       step === builder.rowSize
-        ? builder.flip(total)
-        : builder.rotate(total, step, count / 2 ** (i + 1))
-    return builder.bound(builder.add(total, moved), limit)
-  }, term)
+        ? builder.flip(totals[i])
+        : builder.rotate(totals[i], step, count / 2 ** (i + 1))
+    totals.push(builder.bound(builder.add(totals[i], moved), limit))
+  })
+  builder.noteFold(totals)
+  return totals[totals.length - 1]
 }
 
-/** The sum of all values, as a scalar. Depth 0, or 1 if the padding must be cleaned; exact. */
-export function sum(builder: SlotBuilder, x: Packed): Packed {
-  const { parts, period, length } = cleaned(builder, x)
-  const limit = length * Math.max(...parts.map((part) => builder.magnitude(part)))
-  const stacked = parts.reduce((a, b) => builder.add(a, b))
-  return { parts: [fold(builder, stacked, 1, period, limit)], length: 1, period: 1, clean: true }
+/** The rotations of `windowSum`. */
+export function windowSteps(stride: number, count: number): number[] {
+  const doublings = foldSteps(1, 2 ** Math.floor(Math.log2(count)))
+  return [...doublings, ...doublings.filter((width) => count & width)].map(
+    (width) => width * stride,
+  )
 }
 
 /**
- * The sum in the first slot alone, for a short vector that does not repeat, such as a loaded one.
- * Depth 0, whatever the padding holds; at most 2 log2(length) rotations, all by powers of two.
+ * Leaves in each slot the total of itself and the next `count - 1` slots that lie `stride` apart.
+ * Depth 0, whatever the other slots hold; at most 2 log2(count) rotations, with log2(count) keys.
  */
-export function sumInFirstSlot(builder: SlotBuilder, x: Packed): Packed {
-  const length = x.clean ? nextPowerOfTwo(x.length) : x.length
-  let window = x.parts[0]
+export function windowSum(builder: SlotBuilder, term: Term, stride: number, count: number): Term {
+  let window = term
   const windows: [width: number, sums: Term][] = []
-  for (let width = 1; width <= length; width *= 2) {
-    if (length & width) windows.push([width, window])
-    if (2 * width <= length) window = builder.add(window, builder.rotate(window, width))
+  for (let width = 1; width <= count; width *= 2) {
+    if (count & width) windows.push([width, window])
+    if (2 * width <= count) window = builder.add(window, builder.rotate(window, width * stride))
   }
-  const total = windows.reduceRight<Term>(
-    (rest, [width, sums]) => builder.add(sums, builder.rotate(rest, width)),
+  return windows.reduceRight<Term>(
+    (rest, [width, sums]) => builder.add(sums, builder.rotate(rest, width * stride)),
     builder.zero,
   )
-  return { parts: [total], length: 1, period: builder.slotCount, clean: false }
-}
-
-/**
- * The sum times a real factor. Depth 1. A fresh value is multiplied first, so that it is rotated at
- * the scale of a product, where even a small special prime does no harm.
- */
-export function scaledSum(builder: SlotBuilder, x: Packed, factor: Scalar): Packed {
-  const [part, ...others] = x.parts
-  if (!x.clean || (others.length === 0 && builder.depth(part) === 0))
-    return sum(builder, scaleAndClean(builder, x, factor))
-  return elementwise(builder, 'multiply', sum(builder, x), everywhere(factor))
 }

@@ -6,7 +6,7 @@ import { nearest } from './spelling.ts'
 import { isSettingName, SETTINGS, type Name, type Program, type Statement } from './syntax.ts'
 import { tokenize } from './tokens.ts'
 
-const KEYWORDS = ['secret', 'public', 'output', 'for', 'fn']
+const KEYWORDS = ['secret', 'public', 'client', 'output', 'for', 'fn']
 
 /** Never throws: a line with an error becomes a `broken` statement and a diagnostic. */
 export function parse(text: string): Program {
@@ -55,7 +55,8 @@ function parseBlock(cursor: Cursor, diagnostics: Diagnostic[], inLoop: boolean):
 function assignedName(cursor: Cursor): string | null {
   const [first, second] = [cursor.peek(), cursor.peek(1)]
   if (first.kind === 'word' && second.text === '=') return first.text
-  const declares = ['secret', 'public', 'fn'].includes(first.text) && second.kind === 'word'
+  const declares =
+    ['secret', 'public', 'client', 'fn'].includes(first.text) && second.kind === 'word'
   return declares ? second.text : null
 }
 
@@ -65,7 +66,8 @@ function parseStatement(cursor: Cursor, diagnostics: Diagnostic[]): Statement {
   const first = word.span
   if (cursor.accept('=')) {
     const value = parseExpression(cursor)
-    return { kind: 'assign', name: word, value, using: using(cursor), span: cursor.since(first) }
+    const rest = { using: using(cursor), span: cursor.since(first) }
+    return { kind: 'assign', client: false, name: word, value, range: null, ...rest }
   }
   if (isSettingName(word.text)) {
     if (['newline', 'end'].includes(cursor.peek().kind)) {
@@ -77,12 +79,15 @@ function parseStatement(cursor: Cursor, diagnostics: Diagnostic[]): Statement {
   }
   switch (word.text) {
     case 'secret':
-    case 'public': {
+    case 'public':
+    case 'client': {
       const name = cursor.name()
       cursor.expect('=')
       const value = parseExpression(cursor)
       const range = cursor.accept('in') ? parseExpression(cursor) : null
       const rest = { using: using(cursor), span: cursor.since(first) }
+      if (word.text === 'client')
+        return { kind: 'assign', client: true, name, value, range, ...rest }
       return { kind: 'data', secret: word.text === 'secret', name, value, range, ...rest }
     }
     case 'output': {

@@ -87,7 +87,15 @@ export type Statement = { span: Span } & (
       range: Expression | null
       using: Name | null
     }
-  | { kind: 'assign'; name: Name; value: Expression; using: Name | null }
+  /** A `client` line is computed by the key holder, and only that can have a range. */
+  | {
+      kind: 'assign'
+      client: boolean
+      name: Name
+      value: Expression
+      range: Expression | null
+      using: Name | null
+    }
   | { kind: 'output'; names: Name[]; using: Name | null }
   | { kind: 'for'; name: Name; over: Expression; body: Statement[] }
   | { kind: 'fn'; name: Name; parameters: Name[]; body: Expression }
@@ -142,7 +150,7 @@ export function allExpressions(statements: readonly Statement[]): Expression[] {
   const found = allStatements(statements).flatMap((statement): Expression[] => {
     if (statement.kind === 'for') return [statement.over]
     if (statement.kind === 'fn') return [statement.body]
-    if (statement.kind === 'data' && statement.range) return [statement.value, statement.range]
+    if ('range' in statement && statement.range) return [statement.value, statement.range]
     return 'value' in statement ? [statement.value] : []
   })
   for (const expression of found) for (const part of children(expression)) found.push(part)

@@ -1,4 +1,4 @@
-import { equals, magnitude, type Scalar } from './scalar.ts'
+import { magnitude, type Scalar } from './scalar.ts'
 
 /** A linear map that is given by a rule for its rows, each a sum of `terms` terms. */
 export interface RowMap {
@@ -6,6 +6,10 @@ export interface RowMap {
   terms: number
   /** Otherwise every weight is 1, and `row` leaves `weights` alone. */
   weighted: boolean
+  /** How many equal stretches the operand and the result have, each mapped by itself. */
+  batch: number
+  /** A place for each result: that of a number of the operand, in one of several copies of its layout. */
+  anchor?: (result: number) => { column: number; copy: number }
   /** Fills in where each term's number and weight are. A column of -1 stands for no term. */
   row(result: number, columns: Int32Array, weights: Int32Array): void
 }
@@ -15,18 +19,33 @@ export const gatherMap = (sources: Int32Array): RowMap => ({
   height: sources.length,
   terms: 1,
   weighted: false,
+  batch: 1,
   row: (result, columns) => void (columns[0] = sources[result]),
 })
 
-/** Visits the rows in turn. The two lists are used again for the next row. */
+export const copyMap = (height: number): RowMap => ({
+  height,
+  terms: 1,
+  weighted: false,
+  batch: 1,
+  row: (result, columns) => void (columns[0] = result),
+})
+
+/**
+ * Visits the rows in turn, or those that `results` lists, by their place there; -1 is passed over.
+ * The two lists are used again for the next row.
+ */
 export function forEachRow(
   map: RowMap,
-  visit: (result: number, columns: Int32Array, weights: Int32Array) => void,
+  visit: (place: number, columns: Int32Array, weights: Int32Array) => void,
+  results?: Int32Array,
 ): void {
   const [columns, weights] = [new Int32Array(map.terms), new Int32Array(map.terms)]
-  for (let result = 0; result < map.height; result++) {
+  for (let place = 0; place < (results?.length ?? map.height); place++) {
+    const result = results ? results[place] : place
+    if (result < 0) continue
     map.row(result, columns, weights)
-    visit(result, columns, weights)
+    visit(place, columns, weights)
   }
 }
 
@@ -60,15 +79,4 @@ export function gainOf({ height, rows, weights }: LinearMap): number {
   const sums = new Float64Array(height)
   rows.forEach((row, k) => (sums[row] += magnitude(weights[k])))
   return sums.reduce((a, b) => Math.max(a, b), 0)
-}
-
-/** The map whose output i is input `source(i)`. */
-export function selection(height: number, source: (row: number) => number, one: Scalar): LinearMap {
-  const rows = Array.from({ length: height }, (_, row) => row)
-  return { height, rows, columns: rows.map(source), weights: rows.map(() => one) }
-}
-
-export function isIdentity({ height, rows, columns, weights }: LinearMap, width: number): boolean {
-  if (height !== width || rows.length !== height) return false
-  return rows.every((row, k) => row === k && columns[k] === k && equals(weights[k], 1))
 }

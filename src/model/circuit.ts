@@ -2,8 +2,8 @@ import type { RealFunctionName } from '../math/real-functions.ts'
 import type { Comparison, Scalar } from '../math/scalar.ts'
 import type { Span } from './diagnostic.ts'
 import type { Op } from './operations.ts'
-import type { Data, Input, Step } from './plan.ts'
-import type { Reading, Shape, Tensor, Values } from './values.ts'
+import type { Input, Step } from './plan.ts'
+import type { Ends, Reading, Shape, Tensor, Values } from './values.ts'
 
 /** What is computed, on logical values. Nodes refer to earlier nodes by index. */
 export interface Circuit {
@@ -13,13 +13,23 @@ export interface Circuit {
   outputs: CircuitOutput[]
   /** Whether some value is as long as the slot count, so that the circuit is for one degree only. */
   dependsOnDegree: boolean
+  /** The nodes whose lengths the program reads, so that they cannot have more or fewer rows. */
+  shapesRead: Set<number>
+  /** For each `for` loop that holds no other: the first node of each round, and the one after all. */
+  loops: number[][]
 }
 
 export interface NodeFacts {
   operands: number[]
   shape: Shape
-  /** `data` is known when compiling; `clear` is what `decode` gives while running. */
+  /** `data` is never encrypted; `clear` is what `decode` gives while running. */
   holds: 'data' | Step['result']
+  /** Set on data that only the key holder can compute. */
+  clientOnly?: true
+  /** For data: whether it is exact integers. */
+  integers?: true
+  /** How many times the client has decrypted on the way here. */
+  stage: number
   reading: Reading
   complex: boolean
   keySet: string
@@ -29,11 +39,17 @@ export interface NodeFacts {
   claim?: { low: number; high: number; span: Span }
   /** On the result of a composite function: what it should be, whatever it was expanded into. */
   meaning?: { operands: number[]; evaluate: (operands: Tensor[]) => Values }
+  /** What a composite function knows of its result, and its primitives do not show. */
+  known?: { low: number; high: number }
 }
 
 /** Written numbers, with the way that SEAL's encoders would place them. */
-export interface Written extends Omit<Data, 'values'> {
+export interface Written {
   values: Values
+  period: number | null
+  reading: Reading
+  /** As in `Data`. */
+  blind?: number
 }
 
 /** A scale that is written as a number, or taken from another node. */
@@ -82,7 +98,6 @@ export interface PrimitiveBodies {
   contract: object
   /** PyTorch's `conv2d` of `[N, C, H, W]` with a clear `[F, C / groups, h, w]`. */
   convolve: { stride: Pair; padding: Pair; dilation: Pair; groups: number }
-  variance: object
 }
 
 export type PrimitiveKind = keyof PrimitiveBodies
@@ -91,9 +106,22 @@ export type PrimitiveBody<Kind extends PrimitiveKind = PrimitiveKind> = {
   [K in Kind]: { kind: K } & PrimitiveBodies[K]
 }[Kind]
 
+/** Stops the work if a value is outside its range. Its own values are those of its operand. */
+export interface RangeCheck {
+  kind: 'check'
+  ends: Ends
+}
+
 export type NodeBody =
-  /** `input` is encrypted and `constant` stays clear. */
-  | { kind: 'input' | 'constant'; data: Written; symmetric?: true }
+  /** A secret, encrypted. */
+  | { kind: 'input'; data: Written & { input: number }; symmetric?: true }
+  | { kind: 'constant'; data: Written }
+  /** An input in the clear: a `public` with a range, or a secret as a client line reads it. */
+  | { kind: 'given'; input: number; period: number | null }
+  /** The client reads a ciphertext, or encrypts what it has computed. */
+  | { kind: 'decrypt' }
+  | { kind: 'encrypt' }
+  | RangeCheck
   | { kind: 'load'; file: string; range: [low: number, high: number] | null }
   | RawCall
   | { kind: 'shaped' }
@@ -108,7 +136,7 @@ interface Binding {
   span: Span
   node: number | null
   /** The numbers, where they are written in the program or computed in the clear. */
-  data: (Tensor & Written) | null
+  data: (Tensor & Written & { input?: number }) | null
   rangeInferred: boolean
 }
 
@@ -124,11 +152,20 @@ export function isRaw({ kind }: { kind: string }): boolean {
   return kind === 'raw' || kind === 'load'
 }
 
-/** Whether the compiler picks the SEAL calls for a node. */
+const SOURCES = ['input', 'constant', 'given', 'decrypt', 'encrypt', 'check', 'shaped']
+
+/** Whether a node is a primitive. On secrets, the compiler picks the SEAL calls for it. */
 export function isManaged<Item extends { kind: string }>(
   node: Item,
 ): node is Extract<Item, { kind: PrimitiveKind }> {
-  return !isRaw(node) && !['input', 'constant', 'shaped'].includes(node.kind)
+  return !isRaw(node) && !SOURCES.includes(node.kind)
+}
+
+/** The encrypted nodes that the client reads: outputs, and the operands of its lines. */
+export function handedOver({ nodes, outputs }: Circuit): number[] {
+  const decrypted = nodes.flatMap(({ kind, operands }) => (kind === 'decrypt' ? operands : []))
+  const read = new Set([...outputs.map(({ node }) => node), ...decrypted])
+  return [...read].filter((index) => nodes[index].holds !== 'data')
 }
 
 /** The indices of these items and of all that they are computed from. */

@@ -1,10 +1,12 @@
-import type { Scalar } from '../math/scalar.ts'
+import type { ClearWork, FreeRows } from './clear.ts'
 import type { Span } from './diagnostic.ts'
 import type { LoadedObject } from './files.ts'
 import type { KeySet } from './keys.ts'
 import type { Op } from './operations.ts'
 import type { Parameters } from './parameters.ts'
-import type { Range, Reading, Shape, Slots, Tensor } from './values.ts'
+import type { Placement } from './placement.ts'
+import type { Region } from './regions.ts'
+import type { Ends, Range, Reading, Shape, Slots, Tensor } from './values.ts'
 
 /** A flat list of single SEAL calls. What runs, what is shown and what is exported all read this. */
 export interface Plan {
@@ -15,27 +17,48 @@ export interface Plan {
   inputs: Input[]
   steps: Step[]
   outputs: Output[]
+  clear: ClearWork<Opening>
+  regions: Region[]
+  /** The trips beyond one request and its answer: the last stage of any step. */
+  rounds: number
+  /** Null where a step mixes the rows, so that the code takes just as many as the program has. */
+  rows: FreeRows | null
 }
 
 /** The data of a `secret` or `public` line. Its values are bigints under BFV and BGV. */
 export interface Input extends Tensor {
   /** Two inputs can share a name, since a name may be assigned again. */
   name: string
-  values: readonly Scalar[]
   secret: boolean
   /** The parameters hold for any secret data in this range. */
   range: Range
   /** Where the written range differs from value to value: its ends, which broadcast to the shape. */
-  ends?: { low: Tensor; high: Tensor }
+  ends?: Ends
+  /** Whether other values in range can take the place of these: a secret, or a `public` with `in`. */
+  replaceable: boolean
   span: Span
+}
+
+/** Where a plaintext's numbers come from. */
+export interface Source {
+  /** A key of `Plan.clear`. */
+  value: number
+  placement: Placement
+  /** The largest magnitude that they can have. */
+  bound: number
+  /** Whether they can differ from run to run. All of them may then be zero. */
+  replaceable: boolean
 }
 
 /** What an `encode` step packs: bigints under BFV and BGV, real or complex numbers under CKKS. */
 export interface Data extends Slots {
   /** Under BFV and BGV, period 1 is the constant polynomial in either reading. */
   reading: Reading
-  /** Set where `values` are those of `inputs[index]` from `offset` on, and can be replaced. */
-  input?: { index: number; offset: number }
+  /**
+   * Set where the slots, up to the period, are filled from a clear value of the plan. `values` is
+   * then worked out when it is read, from the program's own data.
+   */
+  source?: Source
   /**
    * Set where `values` only mark slots, with 1, that get fresh random numbers in every run: up to
    * this magnitude under CKKS, and uniform modulo the plain modulus under BFV and BGV.
@@ -66,6 +89,8 @@ export interface Step {
   /** The user's name for the result, where it has one. Names can repeat. */
   name?: string
   span: Span
+  /** How many times the client has decrypted on the way here. Steps come in the order of their stages. */
+  stage: number
   /** Whether the user wrote this call; false for those that the compiler chose. */
   raw: boolean
   /** The text of a raw call. It differs from `span` inside a `fn`, where that is the caller's. */
@@ -76,14 +101,11 @@ export interface Step {
 export const isEncryption = (op: Step['op']): boolean =>
   op === 'encrypt' || op === 'encryptSymmetric'
 
-/** Outputs are decrypted and decoded after the last step; those calls are not in `steps`. */
-export interface Output {
-  name: string
-  shape: Shape
-  /** The steps that hold its values, in their first slots: one step per slot count of values. */
+/** How the key holder reads a value. Those calls are not among the steps. */
+export interface Opening {
+  /** The steps that hold it, and for each of them where its numbers lie. */
   parts: number[]
-  /** The values of an output that was computed in the clear and has no parts. */
-  clear?: readonly Scalar[]
+  placements: Placement[]
   reading: Reading
   /** Under BFV and BGV: whether values are shown signed, or from 0. */
   signed: boolean
@@ -91,14 +113,27 @@ export interface Output {
   complex: boolean
   /** The lowest level to which its parts can be switched and still decrypt right. */
   lowestLevel: number
-  /**
-   * Under CKKS: a decrypted value of a smaller magnitude may be further off than the program allows.
-   * It is 0 where the parameters suit all data in range, and where they promise nothing.
-   */
+  /** Under CKKS: a value of a smaller magnitude may not be within the promise. Usually 0. */
   trustedFrom: number
   /** The set whose secret key decrypts it. */
   keySet: string
+}
+
+/** An encrypted scalar, vector or matrix has its values in order in the first slots. */
+export interface Output extends Opening {
+  name: string
+  shape: Shape
+  /** The clear value that it is, if it has no parts: a constant, or the result of a client line. */
+  value?: number
   span: Span
+}
+
+/** Everything that the key holder decrypts: outputs, and what its own lines read. */
+export function openingsOf({ outputs, clear }: Pick<Plan, 'outputs' | 'clear'>): Opening[] {
+  const between = [...clear.values()].flatMap((value) =>
+    value.kind === 'decrypt' ? [value.opening] : [],
+  )
+  return [...outputs, ...between]
 }
 
 /** What SEAL records about a plaintext or a ciphertext. */

@@ -33,6 +33,12 @@ export interface Tensor {
   values: Values
 }
 
+/** The ends of a written range. Both broadcast against the data. */
+export interface Ends {
+  low: Tensor
+  high: Tensor
+}
+
 /** The values of a tensor, repeated to fill a shape that it broadcasts to. */
 export const broadcastTo = ({ shape, values }: Tensor, to: Shape): Values =>
   sameSizes(shape, to) ? values : picked(values, broadcastIndices(shape, to))

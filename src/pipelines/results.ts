@@ -58,7 +58,7 @@ export function variablesOf(
       line: span.line,
       kind: node?.holds === 'ciphertext' || node?.holds === 'plaintext' ? node.holds : 'clear',
       shape: (node ?? data)?.shape ?? [],
-      range: data?.input ? circuit.inputs[data.input.index].range : range,
+      range: data?.input === undefined ? range : circuit.inputs[data.input].range,
       rangeInferred,
       keySet: node?.holds === 'ciphertext' ? node.keySet : null,
       steps,

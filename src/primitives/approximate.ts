@@ -1,12 +1,12 @@
 import { approximate as byChebyshev } from '../kernels/functions.ts'
-import { combine } from '../kernels/layout.ts'
+import { elementwise } from '../kernels/packed.ts'
 import { image, symmetric, width, type Interval } from '../math/interval.ts'
 import { REAL_FUNCTIONS, type RealFunctionName } from '../math/real-functions.ts'
 import { realPart } from '../math/scalar.ts'
 import type { Elementwise } from './primitive.ts'
 
 /** The functions that keep integers exact. */
-const ON_INTEGERS: Partial<Record<RealFunctionName, (x: bigint, y: bigint) => bigint>> = {
+export const ON_INTEGERS: Partial<Record<RealFunctionName, (x: bigint, y: bigint) => bigint>> = {
   abs: (x) => (x < 0n ? -x : x),
   relu: (x) => (x > 0n ? x : 0n),
   sign: (x) => BigInt(x > 0n) - BigInt(x < 0n),
@@ -88,7 +88,11 @@ export const approximate: Elementwise<'approximate'> = {
   kernel({ fn }, { builder, approximation }, [x, y]) {
     if (!approximation) throw new Error(`No polynomial was fitted to ${fn}`)
     // With two operands the series is in their difference.
-    const result = byChebyshev(builder, y ? combine(builder, 'subtract', x, y) : x, approximation)
-    return fn === 'max' || fn === 'min' ? combine(builder, 'add', result, y) : result
+    const result = byChebyshev(
+      builder,
+      y ? elementwise(builder, 'subtract', x, y) : x,
+      approximation,
+    )
+    return fn === 'max' || fn === 'min' ? elementwise(builder, 'add', result, y) : result
   },
 }

@@ -1,4 +1,4 @@
-import { mapParts } from '../kernels/layout.ts'
+import { mapParts } from '../kernels/packed.ts'
 import * as scalars from '../math/scalar.ts'
 import type { Elementwise } from './primitive.ts'
 
@@ -8,5 +8,5 @@ export const conjugate: Elementwise<'conjugate'> = {
   range: (_, x) => x,
   gain: () => 1,
   kernel: ({ complex }, { builder }, [x]) =>
-    complex ? mapParts(x, (part) => builder.flip(part)) : x,
+    complex ? mapParts(builder, x, (part) => builder.flip(part)) : x,
 }

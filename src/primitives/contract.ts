@@ -1,6 +1,6 @@
 import { broadcastIndices, broadcastShape } from '../math/indexing.ts'
 import { add, multiply, type Scalar } from '../math/scalar.ts'
-import type { Shape } from '../model/values.ts'
+import { lengthOf, type Shape } from '../model/values.ts'
 import type { Linear } from './primitive.ts'
 
 /** Null where the shapes do not fit. A vector counts as one row on the left, one column on the right. */
@@ -45,10 +45,28 @@ export const contract: Linear<'contract'> = {
   },
   map(_, [a, b], position) {
     const { rows, inner, columns, lefts, rights } = geometryOf(a.shape, b.shape)
+    // Whether several products of a batch read the same matrix of the secret.
+    const isShared = lengthOf((position === 0 ? a : b).shape.slice(0, -2)) < lefts.length
     return {
       height: lefts.length * rows * columns,
       terms: inner,
       weighted: true,
+      batch: position === 0 && !isShared ? lefts.length * rows : 1,
+      anchor: isShared
+        ? undefined
+        : (result) => {
+            const [product, i, j] = [
+              Math.floor(result / (rows * columns)),
+              Math.floor(result / columns) % rows,
+              result % columns,
+            ]
+            return position === 0
+              ? { column: (product * rows + i) * inner + (j % inner), copy: Math.floor(j / inner) }
+              : {
+                  column: (product * inner + (i % inner)) * columns + j,
+                  copy: Math.floor(i / inner),
+                }
+          },
       row(result, secret, weights) {
         const product = Math.floor(result / (rows * columns))
         const leftStart = (lefts[product] * rows + (Math.floor(result / columns) % rows)) * inner

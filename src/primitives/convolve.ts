@@ -48,10 +48,24 @@ export const convolve: Linear<'convolve'> = {
     const [filters, depth, tapRows, tapColumns] = kernel.shape
     const [, , rows, columns] = shape
     const terms = depth * tapRows * tapColumns
+    const fitsImage = (rows - 1) * stride[0] < height && (columns - 1) * stride[1] < width
     return {
       height: lengthOf(shape),
       terms,
       weighted: true,
+      batch: shape[0],
+      anchor: fitsImage
+        ? (result) => {
+            const plane = Math.floor(result / (rows * columns))
+            const [image, filter] = [Math.floor(plane / filters), plane % filters]
+            const [y, at] = [
+              (Math.floor(result / columns) % rows) * stride[0],
+              (result % columns) * stride[1],
+            ]
+            const column = ((image * channels + (filter % channels)) * height + y) * width + at
+            return { column, copy: Math.floor(filter / channels) }
+          }
+        : undefined,
       row(result, pixels, weights) {
         const plane = Math.floor(result / (rows * columns))
         const filter = plane % filters

@@ -3,7 +3,7 @@ import type { Circuit, Node, NodeFacts, PrimitiveBody } from '../model/circuit.t
 import type { Operand } from './primitive.ts'
 import { primitiveOf } from './table.ts'
 
-const operandsOf = ({ nodes }: Circuit, { operands }: Node): Operand[] =>
+export const operandsOf = ({ nodes }: Circuit, { operands }: Node): Operand[] =>
   operands.map((index) => {
     const node = nodes[index]
     return { shape: node.shape, ...(node.kind === 'constant' && { values: node.data.values }) }

@@ -1,4 +1,4 @@
-import { mapParts } from '../kernels/layout.ts'
+import { mapParts } from '../kernels/packed.ts'
 import * as intervals from '../math/interval.ts'
 import * as scalars from '../math/scalar.ts'
 import type { Elementwise } from './primitive.ts'
@@ -8,5 +8,5 @@ export const negate: Elementwise<'negate'> = {
   value: (_, x) => scalars.negate(x),
   range: (_, x) => intervals.negate(x),
   gain: () => 1,
-  kernel: (_, { builder }, [x]) => mapParts(x, (part) => builder.negate(part)),
+  kernel: (_, { builder }, [x]) => mapParts(builder, x, (part) => builder.negate(part)),
 }

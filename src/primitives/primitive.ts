@@ -1,6 +1,6 @@
 import type { SlotBuilder } from '../kernels/builder.ts'
 import type { Approximation } from '../kernels/functions.ts'
-import type { Packed } from '../kernels/layout.ts'
+import type { Packed } from '../kernels/packed.ts'
 import type { Interval } from '../math/interval.ts'
 import type { RowMap } from '../math/linear.ts'
 import type { Scalar } from '../math/scalar.ts'

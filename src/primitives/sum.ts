@@ -8,12 +8,16 @@ export const sum: Linear<'sum'> = {
     mapRuns(shape, axis, (run) => Array.from(run, (index) => values[index]).reduce(add)),
   map({ axis }, [x]) {
     const { outer, count, inner } = aroundAxis(x.shape, axis)
+    const startOf = (result: number): number =>
+      Math.floor(result / inner) * count * inner + (result % inner)
     return {
       height: outer * inner,
       terms: count,
       weighted: false,
+      batch: outer,
+      anchor: (result) => ({ column: startOf(result), copy: 0 }),
       row(result, columns) {
-        const start = Math.floor(result / inner) * count * inner + (result % inner)
+        const start = startOf(result)
         for (let k = 0; k < count; k++) columns[k] = start + k * inner
       },
     }

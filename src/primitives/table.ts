@@ -19,7 +19,6 @@ import type { Primitive, Reduce, Use } from './primitive.ts'
 import { raise } from './raise.ts'
 import { sum } from './sum.ts'
 import { take } from './take.ts'
-import { variance } from './variance.ts'
 import { view } from './view.ts'
 
 const PRIMITIVES: { [Kind in PrimitiveKind]: Primitive<Kind> } = {
@@ -42,7 +41,6 @@ const PRIMITIVES: { [Kind in PrimitiveKind]: Primitive<Kind> } = {
   order,
   contract,
   convolve,
-  variance,
 }
 
 export const primitiveOf = <Kind extends PrimitiveKind>(use: { kind: Kind }): Primitive<Kind> =>

@@ -1,13 +1,19 @@
+import { ClearValues } from '../analysis/clear-values.ts'
 import { valueBytes } from '../analysis/cost.ts'
 import { keyOf, keySetOf } from '../analysis/key-checks.ts'
 import { PlanOracle } from '../analysis/plan-oracle.ts'
 import type { Content } from '../analysis/slot-arithmetic.ts'
 import type { Engine } from '../engines/seal/engine.ts'
 import { SealError } from '../engines/seal/errors.ts'
+import { reduce } from '../math/modular.ts'
 import type { Scalar } from '../math/scalar.ts'
 import { lastUses } from '../model/circuit.ts'
-import type { Output, Plan, Step } from '../model/plan.ts'
-import { lengthOf } from '../model/values.ts'
+import { attempt, Refusal, type Diagnostic } from '../model/diagnostic.ts'
+import { traitsOf } from '../model/operations.ts'
+import { gathered } from '../model/placement.ts'
+import { openingsOf, type Opening, type Plan, type Step } from '../model/plan.ts'
+import { lengthOf, type Shape, type Values } from '../model/values.ts'
+import { isLate, lateData } from './late-data.ts'
 import { Gauge } from './measure.ts'
 import type { Phase, Progress } from '../model/results.ts'
 import { isRandom, sourceOf, type Entry, type Place, type StepCache } from './step-cache.ts'
@@ -34,6 +40,9 @@ export interface Execution {
   loaded: Map<number, Content>
   /** By output: its values, SEAL's message if it refused, or null if it was not reached or has no key. */
   outputs: (Scalar[] | string | null)[]
+  /** By node: the values of the client's lines, and the errors of those that it refused. */
+  clear: Map<number, Values>
+  refusals: Diagnostic[]
   ms: Record<Exclude<Phase, 'compile' | 'context'>, number>
 }
 
@@ -47,8 +56,9 @@ function trying<T>(work: () => T): T | SealError {
   }
 }
 
-function phaseOf({ op, data }: Step): 'encrypt' | 'evaluate' | 'decrypt' {
-  if (op.startsWith('encrypt') || op === 'load' || data?.input) return 'encrypt'
+function phaseOf({ clear }: Plan, { op, data }: Step): 'encrypt' | 'evaluate' | 'decrypt' {
+  const isClients = data?.source && !clear.get(data.source.value)?.onServer
+  if (traitsOf(op).encrypts || op === 'load' || isClients) return 'encrypt'
   return op === 'decrypt' || op === 'decode' ? 'decrypt' : 'evaluate'
 }
 
@@ -92,6 +102,8 @@ export function execute(
     failures: new Map(),
     loaded: new Map(),
     outputs: [],
+    clear: new Map(),
+    refusals: [],
     ms: { keys: 0, encrypt: 0, evaluate: 0, decrypt: 0 },
   }
   const timed = <T>(phase: keyof Execution['ms'], work: () => T): [T | SealError, number] => {
@@ -112,7 +124,19 @@ export function execute(
   const oracle = new PlanOracle(plan)
   const gauge = new Gauge(engine, parameters, oracle.slots)
   const last = lastUses(steps)
-  const ends = [...plan.outputs.flatMap(({ parts }) => parts), options.keep ?? -1]
+  const open = (opening: Opening, shape: Shape): Scalar[] | null =>
+    opened(engine, plan, opening, shape, entries)
+  const clear = new ClearValues(plan.clear, plan.inputs, (opening, shape) => {
+    const [values] = timed('decrypt', () => open(opening, shape))
+    return values instanceof SealError ? null : values
+  })
+  const refusing = <T>(work: () => T): T | null => {
+    const outcome = attempt(work)
+    if (!(outcome instanceof Refusal)) return outcome
+    execution.refusals.push(outcome.diagnostic)
+    return null
+  }
+  const ends = [...openingsOf(plan).flatMap(({ parts }) => parts), options.keep ?? -1]
   for (const index of ends) last[index] = Infinity
   const keysOf = (step: Step): string =>
     `${engine.keyIdentity(step.keySet)} ${keyOf(step) === 'galoisKeys' ? keySetOf(plan, step.keySet).galoisSteps.join() : ''}`
@@ -124,26 +148,39 @@ export function execute(
   const perform = (step: Step, index: number, place: Place): Entry | null => {
     const operands = step.operands.map((operand) => entries[operand]?.held)
     if (!operands.every((held) => held != null)) return null
-    const phase = phaseOf(step)
+    const phase = phaseOf(plan, step)
     options.onProgress?.({
       phase,
       label: `Line ${step.span.line}: ${step.op}`,
       fraction: index / steps.length,
     })
     const { galoisSteps } = keySetOf(plan, step.keySet)
-    const [held, ms] = timed(phase, () => engine.call(step, operands, galoisSteps))
+    const { data } = step
+    const late =
+      data && isLate(step)
+        ? (place.entry?.late ?? refusing(() => lateData(data, clear, parameters.plainModulus)))
+        : undefined
+    if (late === null) return null
+    const [held, ms] = timed(phase, () =>
+      engine.call(late ? { ...step, data: late } : step, operands, galoisSteps),
+    )
     if (held instanceof SealError) return (execution.failures.set(index, held.message), null)
     if (place.entry) return Object.assign(place.entry, { held })
     const state = engine.stateOf(held)
     const bytes = step.result === 'clear' ? 0 : valueBytes(parameters, state)
-    return (place.entry = { held, state, bytes, ms, source: sourceOf(step) })
+    return (place.entry = { held, state, bytes, ms, late, source: sourceOf(step) })
   }
 
   const trace = (step: Step, index: number, entry: Entry): void => {
+    const advance = (): Content | null => {
+      if (!entry.late) return oracle.advance(index)
+      oracle.assume(index, entry.late)
+      return entry.late
+    }
     if (entry.traced?.content) oracle.assume(index, entry.traced.content)
-    else if (entry.traced && step.op !== 'load') entry.traced.content = oracle.advance(index)
+    else if (entry.traced && step.op !== 'load') entry.traced.content = advance()
     else {
-      let content = oracle.advance(index)
+      let content = advance()
       const read = gauge.read(step, entry.held!, content)
       // What a file holds is taken as given, so that the steps after it can be checked.
       if (step.op === 'load' && read && !read.measurement.random) {
@@ -170,25 +207,36 @@ export function execute(
     }
   })
 
+  for (const [key, { onClient, name, kind }] of plan.clear) {
+    const values =
+      onClient && (name !== undefined || kind === 'check') ? refusing(() => clear.of(key)) : null
+    if (values) execution.clear.set(key, values)
+  }
   execution.outputs = plan.outputs.map((output) => {
-    const [values] = timed('decrypt', () => openOutput(engine, plan, output, entries))
-    return values instanceof SealError ? values.message : values
+    const { value, shape } = output
+    const [values] = timed('decrypt', () =>
+      value === undefined ? open(output, shape) : refusing(() => clear.of(value)),
+    )
+    return values instanceof SealError ? values.message : values && Array.from(values)
   })
   return execution
 }
 
-function openOutput(
+function opened(
   engine: Engine,
   plan: Plan,
-  output: Output,
+  opening: Opening,
+  shape: Shape,
   entries: (Entry | null)[],
 ): Scalar[] | null {
-  if (output.clear) return [...output.clear]
-  const parts = output.parts.map((part) => entries[part]).filter((entry) => entry !== null)
-  const encrypted = plan.steps[output.parts[0]].result === 'ciphertext'
-  if (parts.length < output.parts.length || (encrypted && !engine.hasSecretKey(output.keySet)))
-    return null
-  return parts
-    .flatMap(({ held }) => engine.open(held!, output.keySet, output))
-    .slice(0, lengthOf(output.shape))
+  const { parts, placements, keySet, signed } = opening
+  const { plainModulus } = plan.parameters
+  const held = parts.map((part) => entries[part]?.held).filter((value) => value != null)
+  const encrypted = plan.steps[parts[0]].result === 'ciphertext'
+  if (held.length < parts.length || (encrypted && !engine.hasSecretKey(keySet))) return null
+  const slots = held.map((value) => engine.open(value, keySet, opening))
+  const values = gathered(placements, slots, lengthOf(shape), 0)
+  return signed || !plainModulus
+    ? values
+    : values.map((x) => (typeof x === 'bigint' ? reduce(x, plainModulus) : x))
 }

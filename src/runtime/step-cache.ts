@@ -3,6 +3,7 @@ import type { Engine, Held } from '../engines/seal/engine.ts'
 import { equals, realPart } from '../math/scalar.ts'
 import { traitsOf } from '../model/operations.ts'
 import type { Data, State, Step } from '../model/plan.ts'
+import { isLate } from './late-data.ts'
 import type { Measurement } from './measure.ts'
 
 /** The outcome of one call. */
@@ -14,6 +15,8 @@ export interface Entry {
   ms: number
   /** Undefined until a traced run has been here. */
   traced?: { content: Content | null; measurement: Measurement | null }
+  /** The numbers that the run itself gave the step, so that making it again gives the same bytes. */
+  late?: Data
   /** What the key cannot spell out. */
   source: Data | Uint8Array | undefined
 }
@@ -31,9 +34,8 @@ const BUDGET_BYTES = 192 * 2 ** 20
 
 function sameSource(a: Entry['source'], b: Entry['source']): boolean {
   if (!a || !b || a instanceof Uint8Array || b instanceof Uint8Array) return a === b
-  return (
-    a.values.length === b.values.length && a.values.every((value, i) => equals(value, b.values[i]))
-  )
+  const [ours, theirs] = [a.values, b.values]
+  return ours.length === theirs.length && ours.every((value, i) => equals(value, theirs[i]))
 }
 
 /** Of a sample of the values: `sameSource` has the last word. */
@@ -59,6 +61,8 @@ export class StepCache {
   private readonly occurrences = new Map<string, number>()
   private keptBytes = 0
   private nextId = 0
+  /** Whether any step so far differs from the last run's. */
+  private hasChanged = false
   private readonly engine: Engine
 
   constructor(engine: Engine) {
@@ -75,6 +79,7 @@ export class StepCache {
     ;[this.previous, this.places] = [this.places, new Map()]
     this.occurrences.clear()
     this.keptBytes = 0
+    this.hasChanged = false
     if (fresh) this.freePrevious()
     const found: (Place | null)[] = []
     steps.forEach((step, index) => {
@@ -118,8 +123,14 @@ export class StepCache {
   private take(key: string, step: Step): Place {
     const earlier = this.previous.get(key)
     const entry = earlier?.entry
+    // A blind must not serve two results, and a client's line reads results that are not its operands.
+    const isStale = this.hasChanged && isLate(step)
     const isSame =
-      entry && (entry.held || !isRandom(step)) && sameSource(entry.source, sourceOf(step))
+      entry &&
+      !isStale &&
+      (entry.held || !isRandom(step)) &&
+      sameSource(entry.source, sourceOf(step))
+    this.hasChanged ||= !isSame
     if (isSame) this.previous.delete(key)
     const place = isSame ? earlier : { id: this.nextId++, entry: null }
     this.places.set(key, place)

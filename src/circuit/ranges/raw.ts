@@ -59,6 +59,6 @@ export function paddingOf(node: Node, operands: RawOperand[], whole: Interval): 
       operands.map(({ padding }) => padding),
     )
   }
-  const repeats = 'data' in node && node.data.period !== null
+  const repeats = ('data' in node ? node.data : node.kind === 'given' ? node : null)?.period
   return repeats ? hull([whole, point(0)]) : point(0)
 }

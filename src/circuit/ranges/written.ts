@@ -24,7 +24,7 @@ export function boundsOfValues({ shape, values }: Tensor): Bounds {
   return { shape, low: points, high: points }
 }
 
-function boundsOfEnds(low: Tensor, high: Tensor): Bounds {
+export function boundsOfEnds(low: Tensor, high: Tensor): Bounds {
   const [from, to] = [low, high].map((end) => compress(boundsOfValues(end)))
   return zipBounds(from, to, (a, b) => ({ low: a.low, high: b.high }))
 }

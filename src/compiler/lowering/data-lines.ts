@@ -1,19 +1,26 @@
 import type { CircuitBuilder } from '../../circuit/builder.ts'
-import {
-  inferredRange,
-  outsideRange,
-  tightRange,
-  type Ends,
-} from '../../circuit/declared-ranges.ts'
+import { inferredRange, outsideRange, tightRange } from '../../circuit/declared-ranges.ts'
 import { areIntegers, hasComplex, isInteger } from '../../circuit/numbers.ts'
 import { clear, type Clear, type Value } from '../../circuit/values.ts'
 import { broadcastIndices, broadcastShape, sameSizes } from '../../math/indexing.ts'
 import { formatScalar, realPart } from '../../math/scalar.ts'
+import type { Circuit } from '../../model/circuit.ts'
 import { refuse } from '../../model/diagnostic.ts'
-import { describeShape, type Range, type Shape, type Tensor } from '../../model/values.ts'
+import {
+  describeShape,
+  type Ends,
+  type Range,
+  type Shape,
+  type Tensor,
+} from '../../model/values.ts'
 
-/** The ends of `in LOW..HIGH` for data of this shape, in the scheme's kind of number. */
-export function endsOf(builder: CircuitBuilder, written: [Value, Value], shape: Shape): Ends {
+/** The ends of `in LOW..HIGH` for data of this shape. For `integers` they move inward to whole numbers. */
+export function endsOf(
+  builder: CircuitBuilder,
+  written: [Value, Value],
+  shape: Shape,
+  integers = builder.exact,
+): Ends {
   const { span } = builder
   const [low, high] = written.map((end) => builder.clearOf(end, 'Each end of a range'))
   for (const end of [low, high]) {
@@ -35,10 +42,13 @@ export function endsOf(builder: CircuitBuilder, written: [Value, Value], shape: 
   const areWhole = areIntegers(low.values) && areIntegers(high.values)
   const inScheme = (end: Clear, inward: (x: number) => number): Tensor => {
     const values = Array.from(end.values, (x) => {
-      if (!builder.exact) return areWhole ? x : realPart(x)
+      if (!integers) return areWhole ? x : realPart(x)
       return isInteger(x) ? x : BigInt(inward(realPart(x)))
     })
-    return { shape: end.shape, values: builder.inScheme({ values }) }
+    return {
+      shape: end.shape,
+      values: builder.isClientLine ? values : builder.inScheme({ values }),
+    }
   }
   return { low: inScheme(low, Math.ceil), high: inScheme(high, Math.floor) }
 }
@@ -67,22 +77,69 @@ export function dataLine(
   const values = builder.inScheme(written)
   const range = ends ? hullOf(ends) : secret ? inferredRange(values) : tightRange(values)
   const varies = ends && (ends.low.values.length > 1 || ends.high.values.length > 1)
-  const input = { index: inputs.length, offset: 0 }
+  const input = inputs.length
   inputs.push({
     name,
     secret,
     shape,
-    values: Array.from(values),
+    values,
     range,
     ...(varies && { ends }),
+    replaceable: secret || !!ends,
     span,
   })
-  if (!secret) return { value: { ...written, input }, data: { ...written, input } }
+  const facts = { reading, complex: hasComplex(values) }
+  if (secret) {
+    const data = { values, period, reading, input }
+    const value = builder.add(
+      { kind: 'input', data, symmetric: written.symmetric },
+      [],
+      shape,
+      facts,
+    )
+    return { value, data: { ...clear(shape, values), ...data } }
+  }
+  const data = { ...written, input, name }
+  if (!ends) return { value: data, data }
+  const integers = areIntegers(values) && areIntegers([range.low, range.high])
+  const given = builder.add({ kind: 'given', input, period }, [], shape, {
+    ...facts,
+    holds: 'data',
+    name,
+    ...(integers && { integers }),
+  })
+  return {
+    value: { ...data, replaceable: { node: builder.indexOf(given), inputs: [input] } },
+    data,
+  }
+}
 
-  const data = { values, period, reading, input }
-  const body = { kind: 'input', data, symmetric: written.symmetric } as const
-  const value = builder.add(body, [], shape, { reading, complex: hasComplex(values) })
-  return { value, data: { ...clear(shape, values), ...data } }
+/**
+ * Settles which public inputs generated code can replace: those with a range whose values shaped
+ * nothing, and those without one that only raw calls read.
+ */
+export function settleReplaceable({ circuit, foldedInputs, wholeInputs }: CircuitBuilder): void {
+  circuit.inputs.forEach((input, index) => {
+    if (input.secret) return
+    const constants =
+      foldedInputs.has(index) || input.range.low === input.range.high
+        ? []
+        : (wholeInputs.get(index) ?? [])
+    input.replaceable = (input.replaceable && !foldedInputs.has(index)) || constants.length > 0
+    for (const at of constants) {
+      const node = circuit.nodes[at]
+      if (node.kind !== 'constant') continue
+      const { data, ...facts } = node
+      const integers = areIntegers(data.values)
+      circuit.nodes[at] = {
+        ...facts,
+        kind: 'given',
+        input: index,
+        period: data.period,
+        ...(integers && { integers }),
+      }
+    }
+  })
 }
 
 export function loadLine(
@@ -107,4 +164,10 @@ export function loadLine(
       reading: target.slots?.batching === false ? 'coefficients' : 'slots',
     },
   )
+}
+
+/** Takes the data at hand for all there can be. */
+export function narrowToData({ inputs }: Circuit): void {
+  for (const input of inputs)
+    Object.assign(input, { range: tightRange(input.values), ends: undefined })
 }

@@ -1,5 +1,6 @@
 import { multiply, negate } from '../../circuit/arithmetic.ts'
 import type { CircuitBuilder } from '../../circuit/builder.ts'
+import { onClient, onServer } from '../../circuit/client.ts'
 import { subscripted, type Subscript } from '../../circuit/subscripts.ts'
 import { scalar, type Value } from '../../circuit/values.ts'
 import type { FunctionDefinition, Options } from '../../functions/definition.ts'
@@ -100,8 +101,11 @@ export class Evaluator {
         return scalar(expression.value)
       case 'string':
         return { kind: 'text', text: expression.value }
-      case 'name':
-        return this.lookUp(expression.name, span)
+      case 'name': {
+        const value = this.lookUp(expression.name, span)
+        const builder = this.at(span)
+        return (builder.isClientLine ? onClient : onServer)(builder, value)
+      }
       case 'list': {
         const items = expression.items.map((item) => this.evaluate(item))
         return list(this.at(span), items)
@@ -138,6 +142,10 @@ export class Evaluator {
     const own = this.functions.get(name)
     if (own) return this.callOwn(call, own)
     if (isOp(name)) {
+      if (this.builder.isClientLine) {
+        const message = `A client line computes in the clear, so it has no SEAL call ${name}. It decrypts what it names by itself; write a formula.`
+        refuse('type', callee, message)
+      }
       const wanted: readonly Operand[] = OPERATIONS[name].operands
       const named = call.options.some((option) => option.name.text === 'scale')
       const optional = (operand: Operand): boolean =>

@@ -1,4 +1,5 @@
 import { CircuitBuilder, type CircuitTarget } from '../../circuit/builder.ts'
+import { checked } from '../../circuit/client.ts'
 import { scalar, type Clear, type Value } from '../../circuit/values.ts'
 import { keySetNamed } from '../../language/settings.ts'
 import type { Expression, Name, Program, Statement, StatementOf } from '../../language/syntax.ts'
@@ -6,7 +7,7 @@ import type { Circuit } from '../../model/circuit.ts'
 import { Refusal, refuse, type Diagnostic } from '../../model/diagnostic.ts'
 import type { FileReader } from '../../model/files.ts'
 import type { KeySetSettings } from '../../model/settings.ts'
-import { dataLine, endsOf, loadLine } from './data-lines.ts'
+import { dataLine, endsOf, loadLine, settleReplaceable } from './data-lines.ts'
 import { AlreadyReported, Evaluator } from './evaluator.ts'
 
 export interface Lowered {
@@ -23,10 +24,7 @@ export function lower(
   const builder = new CircuitBuilder(target, reader)
   const walker = new StatementWalker(builder, target.keySets)
   walker.block(program.statements, false)
-  for (const node of builder.circuit.nodes) {
-    if (node.kind !== 'constant' || !node.data.input) continue
-    if (builder.foldedInputs.has(node.data.input.index)) delete node.data.input
-  }
+  settleReplaceable(builder)
   return { circuit: builder.circuit, diagnostics: walker.diagnostics }
 }
 
@@ -55,8 +53,7 @@ class StatementWalker {
         if (problem instanceof Refusal) this.report(statement, problem.diagnostic)
         else if (!(problem instanceof AlreadyReported)) throw problem
         if (statement.kind === 'data' || statement.kind === 'assign') {
-          nodes.length = nodesBefore
-          this.builder.forgetRanges()
+          this.builder.truncate(nodesBefore)
           this.evaluator.names.set(statement.name.text, null)
         }
       }
@@ -74,6 +71,7 @@ class StatementWalker {
     evaluator.line = statement.span.line
     evaluator.countSteps(statement.span)
     const using = 'using' in statement ? statement.using : null
+    builder.isClientLine = statement.kind === 'assign' && statement.client
     builder.using = using && keySetNamed(this.keySets, using).name
     switch (statement.kind) {
       case 'setting':
@@ -82,7 +80,7 @@ class StatementWalker {
       case 'data':
         return this.data(statement)
       case 'assign':
-        return this.bind(statement, evaluator.evaluate(statement.value))
+        return this.assign(statement)
       case 'output':
         return statement.names.forEach((name) => this.output(name))
       case 'for':
@@ -104,7 +102,7 @@ class StatementWalker {
     data: Clear | null = value.kind === 'clear' ? value : null,
     rangeInferred = false,
   ): void {
-    this.evaluator.names.set(name, value)
+    this.evaluator.names.set(name, value.kind === 'clear' ? { ...value, name } : value)
     const node = this.builder.nodeOf(value)
     if (node) node.name ??= name
     if (!node && !data) return
@@ -112,11 +110,29 @@ class StatementWalker {
     this.builder.circuit.bindings.push({ name, span, node: index, data, rangeInferred })
   }
 
+  private assign(statement: StatementOf<'assign'>): void {
+    const { evaluator } = this
+    const { range, span } = statement
+    const value = evaluator.evaluate(statement.value)
+    if (!range) return this.bind(statement, value)
+    const written = this.writtenRange(range)
+    const ends = endsOf(
+      evaluator.at(range.span),
+      written,
+      this.builder.shapeOf(value),
+      this.builder.holdsIntegers(value),
+    )
+    this.bind(statement, checked(evaluator.at(span), value, ends))
+  }
+
+  private writtenRange(range: Expression): [Value, Value] {
+    return this.ends(range) ?? refuse('syntax', range.span, 'A range reads: in LOW..HIGH.')
+  }
+
   private data(statement: StatementOf<'data'>): void {
     const { evaluator } = this
     const { secret, name, value: expression, range, span } = statement
-    const written =
-      range && (this.ends(range) ?? refuse('syntax', range.span, 'A range reads: in LOW..HIGH.'))
+    const written = range && this.writtenRange(range)
     if (expression.kind === 'call' && expression.callee.text === 'load') {
       if (expression.operands.length !== 1)
         refuse('type', span, 'The call reads load("file name").')
@@ -156,10 +172,10 @@ class StatementWalker {
   /** Clear data that is only shown, so that any kind of number may stay in it. */
   private clearOutput(value: Value): number {
     const { builder } = this
+    if (value.kind === 'clear' && value.replaceable) return value.replaceable.node
     const data = builder.clearOf(value, 'An output')
     return builder.constant({
       ...data,
-      input: undefined,
       values: builder.exact ? data.values : builder.inScheme(data),
     })
   }
@@ -182,6 +198,8 @@ class StatementWalker {
     const rounds = list ? list.values.length : Math.max(0, Number(high - low) + 1)
     evaluator.expectSteps(span, rounds * Math.max(1, body.length))
 
+    const { nodes, loops } = builder.circuit
+    const [starts, loopsBefore] = [[nodes.length], loops.length]
     let firstCost: number[] | undefined
     const shadowed = evaluator.names.get(name.text)
     for (let round = 0; round < rounds && !this.pastLimit; round++) {
@@ -189,6 +207,7 @@ class StatementWalker {
       evaluator.names.set(name.text, scalar(list ? list.values[round] : low + BigInt(round)))
       const before = this.spent()
       this.block(body, true)
+      starts.push(nodes.length)
       const cost = this.spent().map((total, i) => total - before[i])
       // Two rounds that cost the same show what the rest would, before any of it is made.
       if (round === 1 && !this.pastLimit && String(cost) === String(firstCost)) {
@@ -198,6 +217,7 @@ class StatementWalker {
       }
       firstCost ??= cost
     }
+    if (loops.length === loopsBefore) loops.push(starts)
     if (shadowed === undefined) evaluator.names.delete(name.text)
     else evaluator.names.set(name.text, shadowed)
   }

@@ -81,6 +81,8 @@ export class StepBuilder {
 
   private clear(index: number): readonly Real[] | null {
     const node = this.circuit.nodes[index]
+    if (node.kind === 'given' && !node.clientOnly)
+      return reals(this.circuit.inputs[node.input].values)
     return node.kind === 'constant' ? reals(node.data.values) : null
   }
 
@@ -136,8 +138,8 @@ export class StepBuilder {
     }
   }
 
-  private input(node: NodeOf<'input' | 'constant'>): number {
-    const { index } = node.data.input!
+  private input(node: NodeOf<'input'>): number {
+    const index = node.data.input
     const { range, values } = this.circuit.inputs[index]
     const isWhole = [...values, range.low, range.high].every((x) => typeof x === 'bigint')
     const digits = isWhole ? 0 : this.digits

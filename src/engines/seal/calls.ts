@@ -54,6 +54,25 @@ const decode: Perform = ({ step, a, coder, context }) => {
   return { values: plainModulus && !signed ? values.map(fromZero) : values, period: null, reading }
 }
 
+/**
+ * Weights that can be replaced may all be zero, and SEAL refuses that product as transparent. In its
+ * place come the least step of the scale under CKKS, and the plain modulus under BFV and BGV.
+ */
+function timesZero({ a, b, evaluator, coder, context }: Call, to: Ciphertext): void {
+  const { plainModulus } = context.parameters
+  const { scale, level } = context.stateOf(b)
+  const factor = plainModulus === null ? 1 / scale : plainModulus / 2n
+  scoped((own) => {
+    const plain = own(
+      coder.encode({ values: [factor], period: 1, reading: 'slots' }, scale, level ?? undefined),
+    )
+    evaluator.multiplyPlain(a, plain, to)
+  })
+  if (plainModulus === null) return
+  evaluator.addInplace(to, to)
+  if (plainModulus % 2n === 1n) evaluator.addInplace(to, a)
+}
+
 export const CALLS: Record<Op | 'load', Perform> = {
   load: ({ step, context }) => {
     const { Ciphertext, Plaintext } = context.seal
@@ -79,7 +98,11 @@ export const CALLS: Record<Op | 'load', Perform> = {
   ),
   addPlain: cipher(({ evaluator, a, b }, to) => evaluator.addPlain(a, b, to)),
   subPlain: cipher(({ evaluator, a, b }, to) => evaluator.subPlain(a, b, to)),
-  multiplyPlain: cipher(({ evaluator, a, b }, to) => evaluator.multiplyPlain(a, b, to)),
+  multiplyPlain: cipher((call, to) =>
+    !call.step.raw && call.b.isZero()
+      ? timesZero(call, to)
+      : call.evaluator.multiplyPlain(call.a, call.b, to),
+  ),
   relinearize: cipher(({ evaluator, a, keys }, to) => evaluator.relinearize(a, keys.relinKeys, to)),
 
   modSwitchToNext: either(

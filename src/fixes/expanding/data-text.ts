@@ -33,7 +33,8 @@ export const tensorText = ({ shape, values }: Tensor): string =>
   shape.length === 1 ? vectorText([...values]) : listText(nest([...values], shape))
 
 /** What a plaintext holds. `written` stands for its numbers, where the user's words are at hand. */
-export function dataText({ values, period, reading }: Data, written?: string): string {
+export function dataText({ values, period, reading, blind }: Data, written?: string): string {
+  if (blind !== undefined) return `blind(${vectorText(values)}, ${blind})`
   if (period === 1 && !written) return numberText(values[0])
   const all = [...values]
   const used =

@@ -87,6 +87,7 @@ export function summarizePaillier(compiled: PaillierCompiled): Analysis {
       keySet,
       name,
       span,
+      stage: 0,
       raw: false,
       state: null,
     })),
