@@ -2,8 +2,7 @@ import type { RealFunctionName } from '../math/real-functions.ts'
 import type { Comparison, Scalar } from '../math/scalar.ts'
 import type { Span } from './diagnostic.ts'
 import type { Op } from './operations.ts'
-import type { Input, Step } from './plan.ts'
-import type { Ends, Reading, Shape, Tensor, Values } from './values.ts'
+import type { Ends, Range, Reading, Shape, Tensor, Values } from './values.ts'
 
 /** What is computed, on logical values. Nodes refer to earlier nodes by index. */
 export interface Circuit {
@@ -19,11 +18,25 @@ export interface Circuit {
   loops: number[][]
 }
 
+/** The data of a `secret` or `public` line. Its values are bigints under BFV and BGV. */
+export interface Input extends Tensor {
+  /** Two inputs can share a name, since a name may be assigned again. */
+  name: string
+  secret: boolean
+  /** The parameters hold for any secret data in this range. */
+  range: Range
+  /** Where the written range differs from value to value: its ends, which broadcast to the shape. */
+  ends?: Ends
+  /** Whether other values in range can take the place of these: a secret, or a `public` with `in`. */
+  replaceable: boolean
+  span: Span
+}
+
 export interface NodeFacts {
   operands: number[]
   shape: Shape
   /** `data` is never encrypted; `clear` is what `decode` gives while running. */
-  holds: 'data' | Step['result']
+  holds: 'data' | 'ciphertext' | 'plaintext' | 'clear'
   /** Set on data that only the key holder can compute. */
   clientOnly?: true
   /** For data: whether it is exact integers. */

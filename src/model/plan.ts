@@ -1,3 +1,4 @@
+import type { Input } from './circuit.ts'
 import type { ClearWork, FreeRows } from './clear.ts'
 import type { Span } from './diagnostic.ts'
 import type { LoadedObject } from './files.ts'
@@ -6,7 +7,7 @@ import type { Op } from './operations.ts'
 import type { Parameters } from './parameters.ts'
 import type { Placement } from './placement.ts'
 import type { Region } from './regions.ts'
-import type { Ends, Range, Reading, Shape, Slots, Tensor } from './values.ts'
+import type { Reading, Shape, Slots } from './values.ts'
 
 /** A flat list of single SEAL calls. What runs, what is shown and what is exported all read this. */
 export interface Plan {
@@ -25,19 +26,7 @@ export interface Plan {
   rows: FreeRows | null
 }
 
-/** The data of a `secret` or `public` line. Its values are bigints under BFV and BGV. */
-export interface Input extends Tensor {
-  /** Two inputs can share a name, since a name may be assigned again. */
-  name: string
-  secret: boolean
-  /** The parameters hold for any secret data in this range. */
-  range: Range
-  /** Where the written range differs from value to value: its ends, which broadcast to the shape. */
-  ends?: Ends
-  /** Whether other values in range can take the place of these: a secret, or a `public` with `in`. */
-  replaceable: boolean
-  span: Span
-}
+export type { Input }
 
 /** Where a plaintext's numbers come from. */
 export interface Source {
