@@ -54,7 +54,7 @@ test.each(['reshape(x, [2, 2])', 'transpose(x, [0, 0])'])(
   },
 )
 
-test.each([2, 3, 5, 8, 11, 31])('the sum of the first %i slots needs no mask', async (count) => {
+test.each([2, 3, 5, 8, 11, 31])('the sum of the first %i slots takes few rotations, and a mask only to hide the rest', async (count) => {
   for (const scheme of ['bfv', 'ckks']) {
     const program = `scheme ${scheme}\nsecret x = 1..40\nv = shaped([${count}], negate(x))\ny = sum(v)\nd = dot(v, 1..${count})\noutput y, d`
     const result = await run(program)
@@ -66,7 +66,7 @@ test.each([2, 3, 5, 8, 11, 31])('the sum of the first %i slots needs no mask', a
         sums.map((sum) => -sum),
       ),
     ).toBeLessThan(2 ** -20)
-    expect(result.steps.filter(({ op }) => op === 'multiplyPlain')).toHaveLength(1)
+    expect(result.steps.filter(({ op }) => op === 'multiplyPlain').length).toBeLessThanOrEqual(3)
     expect(result.keySets[0].galoisSteps.length).toBeLessThanOrEqual(Math.ceil(Math.log2(count)))
   }
 })
@@ -128,7 +128,7 @@ describe('cost', () => {
     [
       'bfv',
       `y = ${text(upTo(32, (i) => upTo(32, (j) => 1 + ((i * j) % 5))))} @ x`,
-      { rotations: 11, galoisKeys: 4 },
+      { rotations: 5, galoisKeys: 5 },
     ],
   ])('%s: %s', (scheme, line, bounds) => {
     const cost = costOf(

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest'
 import { dice } from '../../testing/dice.ts'
-import { PlanOracle } from '../analysis/plan-oracle.ts'
+import { runInTheClear } from '../../testing/plans.ts'
 import { nodeWasm } from '../engines/seal/node-wasm.ts'
 import { createFileReader } from '../formats/reader.ts'
 import { Session } from '../session/session.ts'
@@ -340,15 +340,6 @@ const allowedFor = (x, largest, bits) =>
     2 ** -10 * Math.max(Math.abs(x), Math.min(1, largest) || 1),
   )
 
-function inTheClear(plan) {
-  const oracle = new PlanOracle(plan)
-  const contents = plan.steps.map((_, index) => oracle.advance(index))
-  const read = ({ parts, clear }) =>
-    clear ??
-    parts.flatMap((part) => oracle.slots.read(contents[part], 'slots').map(oracle.slots.reduce))
-  return new Map(plan.outputs.map((output) => [output.name, read(output)]))
-}
-
 /** The largest share of its allowance that any value's error takes. */
 const worstShare = (values, { values: expected, allowed }) =>
   expected.reduce(
@@ -370,7 +361,7 @@ test(
       const key = `${plan.parameters.scheme} ${plan.parameters.degree}`
       counts[key] = (counts[key] ?? 0) + 1
 
-      const compiled = inTheClear(plan)
+      const compiled = runInTheClear(plan).outputs
       const result = await session.run(
         { program, files: new Map() },
         { trace: plan.parameters.degree < 8192 },
