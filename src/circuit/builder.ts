@@ -17,7 +17,7 @@ import { describeShape, lengthOf, type Shape, type Values } from '../model/value
 import { areIntegers, hasComplex, inScheme, isPastDoubles, refuseAsAdditive } from './numbers.ts'
 import { Ranges } from './ranges.ts'
 import { boundsOfValues } from './ranges/written.ts'
-import type { Clear, Value } from './values.ts'
+import { scalar, type Clear, type Value } from './values.ts'
 
 /** The little that a circuit can depend on of its scheme and parameters. */
 export interface CircuitTarget {
@@ -36,6 +36,7 @@ export class CircuitBuilder {
     bindings: [],
     outputs: [],
     dependsOnDegree: false,
+    one: 0,
     shapesRead: new Set(),
     loops: [],
   }
@@ -68,6 +69,7 @@ export class CircuitBuilder {
     this.reader = reader
     this.scheme = ARITHMETIC[target.scheme]
     this.exact = this.scheme.numbers === 'integers'
+    this.circuit.one = this.indexOf(scalar(1n))
   }
 
   /** How many numbers a plaintext holds. */

@@ -2,7 +2,7 @@ import type { SlotProgram } from '../kernels/slot-program.ts'
 import { isBounded, radius } from '../math/interval.ts'
 import { nttPrimes } from '../math/primes.ts'
 import { formatScalar } from '../math/scalar.ts'
-import { isRaw } from '../model/circuit.ts'
+import { isRaw, type Node } from '../model/circuit.ts'
 import { attempt, Refusal, refuse, type Diagnostic } from '../model/diagnostic.ts'
 import { plural } from '../model/figures.ts'
 import type { FileReader } from '../model/files.ts'
@@ -29,17 +29,19 @@ import {
 } from './written-parameters.ts'
 
 const WRAPPING_PLAIN_BITS = 20
-// Below this no secure modulus holds a product with a matrix, and laying a large one out takes time.
-const LEAST_FOR_MATRICES = 4096
-const LARGE_MATRIX = 10_000
+// Below this no secure modulus holds a product and a rotation, and laying out large data takes time.
+const LEAST_FOR_SUMS_OF_PRODUCTS = 4096
+const LARGE_OPERAND = 500
 
-const hasLargeProduct = ({ circuit: { nodes } }: Prepared): boolean =>
-  nodes.some(
+function hasLargeSumOfProducts({ circuit: { nodes } }: Prepared): boolean {
+  const isProduct = ({ kind, holds }: Node): boolean => holds !== 'data' && (kind === 'multiply' || kind === 'power')
+  return nodes.some(
     ({ kind, holds, operands }) =>
-      (kind === 'contract' || kind === 'convolve') &&
       holds !== 'data' &&
-      operands.some((operand) => lengthOf(nodes[operand].shape) > LARGE_MATRIX),
+      (kind === 'contract' || kind === 'convolve' || (kind === 'sum' && isProduct(nodes[operands[0]]) && nodes[operands[0]].operands.every((factor) => nodes[factor].shape.length > 0))) &&
+      operands.some((operand) => lengthOf(nodes[operand].shape) > LARGE_OPERAND),
   )
+}
 
 /** The passes that come before scheduling. */
 export interface Passes {
@@ -135,9 +137,9 @@ class Search {
 
     if (
       !isLast &&
-      degree < LEAST_FOR_MATRICES &&
+      degree < LEAST_FOR_SUMS_OF_PRODUCTS &&
       settings.security !== 'none' &&
-      hasLargeProduct(prepared)
+      hasLargeSumOfProducts(prepared)
     )
       return null
     const plainModulus =

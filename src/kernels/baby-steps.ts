@@ -32,7 +32,6 @@ function distinct(lists: number[][]): [shifts: number[], times: number][] {
  */
 export function chooseBabySteps(
   diagonals: Diagonal[][],
-  cycle: number,
   keys: RotationKeys,
 ): { babyOf: BabyStepRule; steps: number[] } {
   const bySource: number[][] = []
@@ -42,8 +41,8 @@ export function chooseBabySteps(
   const targets = distinct(diagonals.map((own) => own.map(({ shift }) => shift)))
 
   const rules: BabyStepRule[] = [() => 0]
-  const rotates = targets.some(([shifts]) => shifts.some((shift) => shift !== 0))
-  for (let stride = 2; rotates && stride <= 2 * cycle; stride *= 2) {
+  const reach = diagonals.flat().reduce((most, { shift }) => Math.max(most, Math.abs(shift)), 0)
+  for (let stride = 2; stride <= 4 * reach; stride *= 2) {
     rules.push((shift) => modulo(shift, stride))
     rules.push((shift) => modulo(shift + stride / 2, stride) - stride / 2)
   }

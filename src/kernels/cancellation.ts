@@ -1,6 +1,6 @@
 import { imaginaryPart, realPart, type Scalar } from '../math/scalar.ts'
 import { traitsOf, type Effect } from '../model/operations.ts'
-import { forEachPlace } from '../model/placement.ts'
+import { forEachPlace, type Placement } from '../model/placement.ts'
 import type { Data } from '../model/plan.ts'
 import type { Values } from '../model/values.ts'
 import type { SlotNode } from './slot-program.ts'
@@ -28,6 +28,11 @@ const plus = (a: Shadow, b: Shadow, sign = 1): Shadow => ({
 })
 
 const constant = (value: number): Shadow => ({ value, slope: 0 })
+
+// A larger matrix could only cancel against itself, which a few of its numbers show.
+const MOST_DIGESTED = 50_000
+
+const firstRunOf = ([block]: Placement): Placement => [{ ...block, axes: block.axes.slice(-1).map((axis) => ({ ...axis, count: Math.min(axis.count, 16) })) }]
 
 /**
  * Finds sums such as (x + y) - (y + x), which do not depend on the secrets. SEAL refuses their

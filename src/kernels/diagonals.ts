@@ -1,6 +1,7 @@
-import { forEachRow, type RowMap } from '../math/linear.ts'
+import type { RowMap } from '../math/linear.ts'
 import { modulo } from '../math/modular.ts'
-import { firstPositions, partCount, partsOf, usedSlots, type Layout } from './layout.ts'
+import { sortedPlaces, type Places } from '../model/placement.ts'
+import { firstPositions, hasCopies, partCount, partsOf, usedSlots, type Layout } from './layout.ts'
 
 /** A linear map from one layout to another. */
 export interface Transfer {
@@ -29,69 +30,82 @@ export const foldCount = ({ source, target }: Transfer): number =>
   Math.max(1, source.period / target.period)
 
 /** Shifts that differ by this do the same. */
-export const cycleOf = ({ source, target, rowSize }: Transfer): number =>
+const cycleOf = ({ source, target, rowSize }: Transfer): number =>
   Math.min(source.period, target.period, rowSize)
 
 const keyOf = (cycle: number, part: number, swapped: boolean, shift: number): number =>
   (2 * part + Number(swapped)) * cycle + modulo(shift, cycle)
 
-/** Visits each term of one part of the target, with a key that is the same along a diagonal. */
-function termVisitor(
-  transfer: Transfer,
-): (part: number, visit: (key: number, to: number, from: number, weight: number) => void) => void {
+/** The terms of one result. Their keys are the same along a diagonal, and -1 for no term. */
+interface Row {
+  to: number
+  keys: Int32Array
+  froms: Int32Array
+  weights: Int32Array
+}
+
+/** Gives the rows of a part of the target in turn. Each overwrites the one before. */
+function rowReader(transfer: Transfer): (part: number) => Generator<Row> {
   const { map, source, target, spread, nonzero, rowSize } = transfer
   const cycle = cycleOf(transfer)
   const first = spread ? null : firstPositions(source)
-  const hasTwoRows = Math.min(source.period, target.period) > rowSize
+  const mayChoose = !spread && hasCopies(source)
+  const rowBit = Math.min(source.period, target.period) > rowSize ? rowSize : 0
   const [slotMask, partBits] = [source.period - 1, Math.log2(source.period)]
   const parts = partsOf(target)
+  const [columns, keys, froms, weights] = [0, 0, 0, 0].map(() => new Int32Array(map.terms))
 
-  return (part, visit) => {
-    /** Of several copies of a number, one that is in place already needs no rotation. */
-    const positionOf = (column: number, to: number, positions: Int32Array): number => {
-      const inSamePart = (part << partBits) + (to & slotMask)
-      if (source.elements[inSamePart] === column) return inSamePart
-      const inFirstPart = (positions[column] & ~slotMask) + (to & slotMask)
-      return source.elements[inFirstPart] === column ? inFirstPart : positions[column]
-    }
-    const visitRow = (to: number, columns: Int32Array, weights: Int32Array): void => {
-      for (let k = 0; k < map.terms; k++) {
-        if (columns[k] < 0 || nonzero?.[weights[k]] === 0) continue
-        const position = first
-          ? positionOf(columns[k], to, first)
-          : k * target.elements.length + part * target.period + to
-        const from = position & slotMask
-        const swap = hasTwoRows && to >= rowSize !== from >= rowSize ? 1 : 0
-        const key = (2 * (position >> partBits) + swap) * cycle + ((from - to) & (cycle - 1))
-        visit(key, to, from, weights[k])
+  /** Of several copies of a number, one that is in place already needs no rotation. */
+  const nearestCopy = (column: number, position: number, part: number, to: number): number => {
+    const inSamePart = (part << partBits) + (to & slotMask)
+    if (source.elements[inSamePart] === column) return inSamePart
+    const inFirstPart = (position & ~slotMask) + (to & slotMask)
+    return source.elements[inFirstPart] === column ? inFirstPart : position
+  }
+  const readRow = (part: number, to: number): Row => {
+    map.row(parts[part][to], columns, weights)
+    for (let k = 0; k < columns.length; k++) {
+      const column = columns[k]
+      if (column < 0 || (nonzero !== null && nonzero[weights[k]] === 0)) {
+        keys[k] = -1
+        continue
       }
+      let position = first ? first[column] : k * target.elements.length + part * target.period + to
+      if (mayChoose) position = nearestCopy(column, position, part, to)
+      const from = position & slotMask
+      const swap = (from ^ to) & rowBit ? 1 : 0
+      froms[k] = from
+      keys[k] = (2 * (position >> partBits) + swap) * cycle + ((from - to) & (cycle - 1))
     }
-    forEachRow(map, visitRow, parts[part])
+    return { to, keys, froms, weights }
+  }
+  return function* (part) {
+    for (let to = 0; to < target.period; to++) if (parts[part][to] >= 0) yield readRow(part, to)
   }
 }
 
 /** The diagonals of each part of the target (Halevi and Shoup, 2014); null if more than `most`. */
 export function diagonalsOf(transfer: Transfer, most = Infinity): Diagonal[][] | null {
   const cycle = cycleOf(transfer)
-  const visitTerms = termVisitor(transfer)
+  const rowsOf = rowReader(transfer)
   const terms = new Int32Array(2 * partCount(transfer.source) * cycle)
   const found: Diagonal[][] = []
   let total = 0
   for (let part = 0; part < partCount(transfer.target); part++) {
-    const keys: number[] = []
-    visitTerms(part, (key) => {
-      if (terms[key]++ === 0) keys.push(key)
-    })
-    total += keys.length
-    if (total > most) return null
+    const seen: number[] = []
+    for (const { keys } of rowsOf(part)) {
+      for (let k = 0; k < keys.length; k++) if (keys[k] >= 0 && terms[keys[k]]++ === 0) seen.push(keys[k])
+      if (total + seen.length > most) return null
+    }
+    total += seen.length
     const diagonalOf = (key: number): Diagonal => ({
       part: Math.floor(key / cycle / 2),
       swapped: Math.floor(key / cycle) % 2 === 1,
       shift: key % cycle,
       terms: terms[key],
     })
-    found.push(keys.sort((a, b) => a - b).map(diagonalOf))
-    for (const key of keys) terms[key] = 0
+    found.push(seen.sort((a, b) => a - b).map(diagonalOf))
+    for (const key of seen) terms[key] = 0
   }
 
   // Few diagonals lie on both sides of 0. Many are reached in one direction, with fewer keys.
@@ -102,31 +116,43 @@ export function diagonalsOf(transfer: Transfer, most = Infinity): Diagonal[][] |
 }
 
 /**
- * Gives, for the diagonals of a part, the weight that each slot of their plaintexts holds, or -1.
+ * Gives, for the diagonals of a part, the weights that their plaintexts hold and the slots of those.
  * They are moved back by the giant step that will follow their product.
  */
 export function weightPlacer(
   transfer: Transfer,
   giantOf: (shift: number) => number,
-): (part: number, diagonals: Diagonal[]) => Int32Array[] {
+): (part: number, diagonals: Diagonal[]) => Places[] {
   const { source, target, rowSize } = transfer
   const cycle = cycleOf(transfer)
-  const visitTerms = termVisitor(transfer)
+  const rowsOf = rowReader(transfer)
   const period = Math.max(source.period, target.period)
   const rowMask = Math.min(period, rowSize) - 1
   const folds = foldCount(transfer) > 1
-  const places = new Int32Array(2 * partCount(source) * cycle)
+  const numbers = new Int32Array(2 * partCount(source) * cycle)
 
   return (part, diagonals) => {
-    diagonals.forEach((one, i) => (places[keyOf(cycle, one.part, one.swapped, one.shift)] = i))
-    const giants = diagonals.map(({ shift }) => giantOf(shift))
-    const plaintexts = diagonals.map(() => new Int32Array(period).fill(-1))
-    visitTerms(part, (key, to, from, weight) => {
-      const i = places[key]
-      const [row, slot] = folds ? [from, from - diagonals[i].shift] : [to, to]
-      plaintexts[i][(row & ~rowMask) + ((slot + giants[i]) & rowMask)] = weight
+    // All terms of the part lie in two lists, diagonal by diagonal.
+    const ends = new Int32Array(diagonals.length + 1)
+    diagonals.forEach((one, i) => {
+      numbers[keyOf(cycle, one.part, one.swapped, one.shift)] = i
+      ends[i + 1] = ends[i] + one.terms
     })
-    return plaintexts
+    const next = ends.slice()
+    const moves = Int32Array.from(diagonals, ({ shift }) => giantOf(shift) - (folds ? shift : 0))
+    const [slots, indices] = [0, 0].map(() => new Int32Array(ends[diagonals.length]))
+    for (const { to, keys, froms, weights } of rowsOf(part)) {
+      for (let k = 0; k < keys.length; k++) {
+        if (keys[k] < 0) continue
+        const i = numbers[keys[k]]
+        const slot = folds ? froms[k] : to
+        slots[next[i]] = (slot & ~rowMask) + ((slot + moves[i]) & rowMask)
+        indices[next[i]++] = weights[k]
+      }
+    }
+    return diagonals.map((_, i) =>
+      sortedPlaces({ period, slots: slots.subarray(ends[i], ends[i + 1]), indices: indices.subarray(ends[i], ends[i + 1]) }),
+    )
   }
 }
 

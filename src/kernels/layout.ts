@@ -1,7 +1,7 @@
 import { upTo } from '../math/indexing.ts'
 import { forEachRow, type RowMap } from '../math/linear.ts'
 import { nextPowerOfTwo } from '../math/modular.ts'
-import { placementOf, type Placement } from '../model/placement.ts'
+import { placementOf, placesOf, type Placement } from '../model/placement.ts'
 
 /**
  * Where the numbers of an array lie in its ciphertexts, its parts. The first `period` slots repeat
@@ -21,21 +21,51 @@ export const partsOf = (layout: Layout): Int32Array[] =>
     layout.elements.subarray(part * layout.period, (part + 1) * layout.period),
   )
 
-export const usedSlots = (elements: Int32Array): number =>
-  elements.reduce((count, element) => (element < 0 ? count : count + 1), 0)
+export function usedSlots(elements: Int32Array): number {
+  let count = 0
+  for (let at = 0; at < elements.length; at++) if (elements[at] >= 0) count++
+  return count
+}
 
 export const hasSpareSlots = ({ elements }: Layout): boolean => elements.includes(-1)
 
+const knownPositions = new WeakMap<Layout, Int32Array>()
+
 /** For each number, the first place in `elements` that holds it; -1 if none does. */
-export function firstPositions({ elements }: Layout): Int32Array {
-  const positions = new Int32Array(elements.reduce((a, b) => Math.max(a, b)) + 1).fill(-1)
-  for (let at = elements.length - 1; at >= 0; at--)
-    if (elements[at] >= 0) positions[elements[at]] = at
+export function firstPositions(layout: Layout): Int32Array {
+  const known = knownPositions.get(layout)
+  if (known) return known
+  const { elements } = layout
+  let last = -1
+  for (let at = 0; at < elements.length; at++) if (elements[at] > last) last = elements[at]
+  const positions = new Int32Array(last + 1).fill(-1)
+  for (let at = elements.length - 1; at >= 0; at--) if (elements[at] >= 0) positions[elements[at]] = at
+  knownPositions.set(layout, positions)
   return positions
+}
+
+/** Number `names[e]` in the place of each number e. */
+function renamed(elements: Int32Array, names: Int32Array): Int32Array {
+  const result = new Int32Array(elements.length)
+  for (let at = 0; at < elements.length; at++) result[at] = elements[at] < 0 ? -1 : names[elements[at]]
+  return result
+}
+
+function hashOf(elements: Int32Array): number {
+  let hash = elements.length
+  for (let at = 0; at < elements.length; at++) hash = (Math.imul(hash, 31) + elements[at]) | 0
+  return hash
+}
+
+function areEqual(a: Int32Array, b: Int32Array): boolean {
+  if (a.length !== b.length) return false
+  for (let at = 0; at < a.length; at++) if (a[at] !== b[at]) return false
+  return true
 }
 
 /** The same slots with each number only once. */
 export function withoutCopies(layout: Layout): Layout {
+  if (!hasCopies(layout)) return layout
   const first = firstPositions(layout)
   const elements = layout.elements.map((element, at) => (first[element] === at ? element : -1))
   return { period: layout.period, elements }
@@ -46,7 +76,7 @@ export const hasCopies = (layout: Layout): boolean =>
 
 /** Where a reader finds each number. */
 export const placementsOf = (layout: Layout): Placement[] =>
-  partsOf(withoutCopies(layout)).map(placementOf)
+  partsOf(withoutCopies(layout)).map((elements) => placementOf(placesOf(elements)))
 
 /** Whether the first slots hold all `length` numbers in order, as saved files do. */
 export const isInOrder = ({ elements }: Layout, length: number): boolean =>
@@ -68,18 +98,13 @@ export class Layouts {
   /** The layout of these slots, with the shortest period that they have. */
   of(slots: Int32Array): Layout {
     let elements = slots
-    while (elements.length <= this.slotCount && repeatsOnce(elements))
-      elements = elements.subarray(0, elements.length / 2)
-    const hash = elements.reduce(
-      (mix, element) => (Math.imul(mix, 31) + element) | 0,
-      elements.length,
-    )
+    for (let half = slots.length / 2; half >= 1 && slots.length <= this.slotCount; half /= 2) {
+      if (!areEqual(elements.subarray(0, half), elements.subarray(half))) break
+      elements = elements.subarray(0, half)
+    }
+    const hash = hashOf(elements)
     const alike = this.known.get(hash) ?? []
-    const found = alike.find(
-      (other) =>
-        other.elements.length === elements.length &&
-        other.elements.every((element, at) => element === elements[at]),
-    )
+    const found = alike.find((other) => areEqual(other.elements, elements))
     if (found) return found
     const layout = { period: Math.min(elements.length, this.slotCount), elements }
     this.known.set(hash, [...alike, layout])
@@ -130,17 +155,17 @@ export class Layouts {
 
   /** The layout of an operand whose number `sources[i]` lies where `layout` has number i. */
   through(layout: Layout, sources: Int32Array): Layout {
-    return this.of(layout.elements.map((element) => (element < 0 ? -1 : sources[element])))
+    return this.of(renamed(layout.elements, sources))
   }
 
   /** The layout of a view of a value, with no call made. Null where the view repeats a number. */
   relabelled(layout: Layout, sources: Int32Array): Layout | null {
-    const renamed = new Int32Array(firstPositions(layout).length).fill(-1)
+    const names = new Int32Array(firstPositions(layout).length).fill(-1)
     for (let element = 0; element < sources.length; element++) {
-      if (renamed[sources[element]] !== -1) return null
-      renamed[sources[element]] = element
+      if (names[sources[element]] !== -1) return null
+      names[sources[element]] = element
     }
-    return this.withoutEmptyParts(layout.elements.map((element) => renamed[element] ?? -1))
+    return this.withoutEmptyParts(renamed(layout.elements, names))
   }
 
   /** Each result where the number at its anchor lies. Null where the map has no anchors. */
@@ -181,11 +206,4 @@ export class Layouts {
     parts.forEach((part, i) => kept.set(part, i * period))
     return this.of(kept)
   }
-}
-
-function repeatsOnce(elements: Int32Array): boolean {
-  const half = elements.length / 2
-  if (half < 1) return false
-  for (let at = 0; at < half; at++) if (elements[at] !== elements[at + half]) return false
-  return true
 }

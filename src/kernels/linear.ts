@@ -1,8 +1,8 @@
 import type { Scalar } from '../math/scalar.ts'
+import type { Places } from '../model/placement.ts'
 import { chooseBabySteps, outwardFromZero, type BabyStepRule } from './baby-steps.ts'
 import { constant, type SlotBuilder, type Term } from './builder.ts'
 import {
-  cycleOf,
   diagonalsOf,
   foldCount,
   weightPlacer,
@@ -11,47 +11,48 @@ import {
   type Transfer,
   type Window,
 } from './diagonals.ts'
-import { isClean, mask, packed, type Packed } from './packed.ts'
+import { isClean, packed, type Packed } from './packed.ts'
 import { fold, windowSum } from './sums.ts'
 
-/** The weights of a map: one number for them all, or a plaintext for each list of their indices. */
-export type Weights = { gain: number } & (
-  { all: Scalar } | { place: (indices: Int32Array) => Term }
-)
+export interface Weights {
+  /** The largest sum of magnitudes in a row. */
+  gain: number
+  /** For a map of ones: the number that takes their place. */
+  factor: Scalar
+  /** The plaintext with these weights in these slots. */
+  place(places: Places): Term
+}
 
 /**
  * Any linear map of a secret, into any layout: a product with a matrix, a convolution, a sum, or
- * only a move. Depth 1, or 0 for a sum or a move that needs no mask; exact. `gain` is the map's
- * largest sum of magnitudes in a row.
+ * only a move. Depth 1, or 0 for a sum or a move that needs no mask; exact.
  */
 export function linear(
   builder: SlotBuilder,
   x: Packed,
   transfer: Transfer,
   weights: Weights,
+  diagonals = diagonalsOf(transfer) ?? [],
 ): Packed {
   const { target } = transfer
-  const diagonals = diagonalsOf(transfer) ?? []
   const largest = x.parts.reduce<number>((most, part) => Math.max(most, builder.magnitude(part)), 0)
   const limit = weights.gain * largest
   const folded = (term: Term): Term =>
     fold(builder, term, target.period, foldCount(transfer), limit)
 
-  const unmasked = 'all' in weights && windowsOf(transfer, diagonals, isClean(x))
+  const unmasked = windowsOf(transfer, diagonals, isClean(x))
   if (unmasked) {
     const parts = builder.repeat(unmasked.windows, (windows) =>
-      folded(sumOfWindows(builder, x, windows, weights.all)),
+      folded(sumOfWindows(builder, x, windows, weights.factor)),
     )
     return packed(parts, target, unmasked.leftovers ? 'leftovers' : x.padding)
   }
 
-  const { babyOf } = chooseBabySteps(diagonals, cycleOf(transfer), builder.keys)
+  const { babyOf } = chooseBabySteps(diagonals, builder.keys)
   const placeWeights = weightPlacer(transfer, (shift) => shift - babyOf(shift))
   const babies = new BabySteps(builder, x, diagonals.flat(), babyOf)
   const parts = diagonals.map((own, part) => {
-    const plaintexts = placeWeights(part, own).map((indices) =>
-      'all' in weights ? mask(builder, indices, weights.all) : weights.place(indices),
-    )
+    const plaintexts = placeWeights(part, own).map((places) => weights.place(places))
     const products = own.map((diagonal, i) => ({
       giant: diagonal.shift - babyOf(diagonal.shift),
       baby: () => babies.of(diagonal),

@@ -12,6 +12,8 @@ export interface Circuit {
   outputs: CircuitOutput[]
   /** Whether some value is as long as the slot count, so that the circuit is for one degree only. */
   dependsOnDegree: boolean
+  /** The constant 1, which masks are made of. */
+  one: number
   /** The nodes whose lengths the program reads, so that they cannot have more or fewer rows. */
   shapesRead: Set<number>
   /** For each `for` loop that holds no other: the first node of each round, and the one after all. */

@@ -1,5 +1,3 @@
-import { stridedIndices } from '../math/indexing.ts'
-
 /** For every choice of coordinates, slot `slot + Σ c × slotStride` holds number `index + Σ c × indexStride`. */
 export interface Block {
   slot: number
@@ -21,18 +19,14 @@ export function forEachPlace(
   visit: (slot: number, index: number) => void,
 ): void {
   for (const { slot, index, axes } of placement) {
-    const counts = axes.map(({ count }) => count)
-    const indices = stridedIndices(
-      counts,
-      axes.map(({ indexStride }) => indexStride),
-      index,
-    )
-    const slots = stridedIndices(
-      counts,
-      axes.map(({ slotStride }) => slotStride),
-      slot,
-    )
-    for (let i = 0; i < slots.length; i++) visit(slots[i], indices[i])
+    const walk = (axis: number, firstSlot: number, firstIndex: number): void => {
+      const { count, slotStride, indexStride } = axes[axis]
+      for (let i = 0; i < count; i++) {
+        if (axis === axes.length - 1) visit(firstSlot + i * slotStride, firstIndex + i * indexStride)
+        else walk(axis + 1, firstSlot + i * slotStride, firstIndex + i * indexStride)
+      }
+    }
+    walk(0, slot, index)
   }
 }
 
@@ -69,10 +63,41 @@ export function isInOrder(placements: readonly Placement[], slotCount: number): 
   return inOrder
 }
 
-/** The placement in which slot i holds number `indices[i]`, or none where that is -1. */
-export function placementOf(indices: Int32Array): Placement {
-  let blocks = runsOf(indices)
-  for (let before = Infinity; blocks.length < before;) {
+/** Slot `slots[i]` of a period holds number `indices[i]`. */
+export interface Places {
+  period: number
+  slots: Int32Array
+  indices: Int32Array
+}
+
+/** The places of a period whose slot i holds number `elements[i]`, or none where that is -1. */
+export function placesOf(elements: Int32Array): Places {
+  const [slots, indices] = [new Int32Array(elements.length), new Int32Array(elements.length)]
+  let count = 0
+  for (let slot = 0; slot < elements.length; slot++) {
+    if (elements[slot] < 0) continue
+    slots[count] = slot
+    indices[count++] = elements[slot]
+  }
+  return { period: elements.length, slots: slots.subarray(0, count), indices: indices.subarray(0, count) }
+}
+
+/** The same places by rising slots. */
+export function sortedPlaces({ period, slots, indices }: Places): Places {
+  // Few are sorted as they are; many are quicker to spread over the period and collect again.
+  if (slots.length * Math.log2(period) < period) {
+    const order = Int32Array.from(slots.keys()).sort((a, b) => slots[a] - slots[b])
+    return { period, slots: order.map((i) => slots[i]), indices: order.map((i) => indices[i]) }
+  }
+  const elements = new Int32Array(period).fill(-1)
+  for (let i = 0; i < slots.length; i++) elements[slots[i]] = indices[i]
+  return placesOf(elements)
+}
+
+/** The blocks that make up some places, whose slots rise. */
+export function placementOf(places: Places): Placement {
+  let blocks = runsOf(places)
+  for (let before = Infinity; blocks.length < before && blocks.length > 1;) {
     before = blocks.length
     blocks = stacked(blocks)
   }
@@ -80,28 +105,13 @@ export function placementOf(indices: Int32Array): Placement {
 }
 
 /** Evenly spaced slots whose numbers are evenly spaced too. */
-function runsOf(indices: Int32Array): Block[] {
+function runsOf({ slots, indices }: Places): Block[] {
   const blocks: Block[] = []
-  const nextFrom = (from: number): number => {
-    let slot = from
-    while (slot < indices.length && indices[slot] < 0) slot++
-    return slot
-  }
-  for (let slot = nextFrom(0); slot < indices.length;) {
-    let next = nextFrom(slot + 1)
-    const isLast = next === indices.length
-    const slotStride = isLast ? 1 : next - slot
-    const indexStride = isLast ? 1 : indices[next] - indices[slot]
-    let count = 1
-    while (
-      next === slot + count * slotStride &&
-      indices[next] === indices[slot] + count * indexStride
-    ) {
-      next = nextFrom(next + 1)
-      count++
-    }
-    blocks.push({ slot, index: indices[slot], axes: [{ count, slotStride, indexStride }] })
-    slot = next
+  for (let start = 0, end = 1; start < slots.length; start = end++) {
+    const slotStride = end < slots.length ? slots[end] - slots[start] : 1
+    const indexStride = end < slots.length ? indices[end] - indices[start] : 1
+    while (end < slots.length && slots[end] - slots[end - 1] === slotStride && indices[end] - indices[end - 1] === indexStride) end++
+    blocks.push({ slot: slots[start], index: indices[start], axes: [{ count: end - start, slotStride, indexStride }] })
   }
   return blocks
 }
@@ -110,7 +120,7 @@ function runsOf(indices: Int32Array): Block[] {
 function stacked(blocks: Block[]): Block[] {
   const alike = new Map<string, Block[]>()
   for (const block of blocks) {
-    const form = block.axes.map((axis) => Object.values(axis).join()).join(' ')
+    const form = block.axes.map(({ count, slotStride, indexStride }) => `${count} ${slotStride} ${indexStride}`).join()
     const others = alike.get(form)
     if (others) others.push(block)
     else alike.set(form, [block])

@@ -2,6 +2,7 @@
 // such nodes stay open until a reader settles them. Each linear node takes its cheapest method,
 // counting what it costs to get its operand that way, and to move its result where it is wished.
 import { hasCopies, isInOrder, partCount, type Layout } from '../../kernels/layout.ts'
+import type { Diagonal } from '../../kernels/diagonals.ts'
 import { RotationKeys } from '../../kernels/rotation-keys.ts'
 import type { NodeMap } from '../../primitives/maps.ts'
 import { traitsOf } from '../../model/operations.ts'
@@ -15,10 +16,11 @@ import { wishesOf, type Wish } from './wishes.ts'
 // Cheap steps on inputs are done again for a second layout, up to this many in a row.
 const LONGEST_REDONE = 6
 
-export interface Method {
+interface Method {
   /** The layout in which it reads its operand. */
   source: Layout
   spread: boolean
+  diagonals: Diagonal[][]
 }
 
 export interface Arrangement {
@@ -329,6 +331,8 @@ class LayoutChooser {
       source: () => layouts.spread(target, map),
       least: Math.ceil((target.elements.length * map.terms) / layouts.slotCount) * COST.ciphertext,
     }))
+    // No sum takes fewer rotations than that of a spread, unless its result must then be repeated.
+    if (!map.weighted && !natural && !(wish && hasCopies(wish.layout))) return spread
     const byDiagonals = [...new Set(sources)].flatMap((source) => {
       const inPlace = layouts.anchored(source, map)
       const unfolded = wish?.inOrder ? layouts.inOrder(map.height, source.period) : null

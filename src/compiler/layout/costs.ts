@@ -1,9 +1,9 @@
 import { chooseBabySteps } from '../../kernels/baby-steps.ts'
 import {
-  cycleOf,
   diagonalsOf,
   foldCount,
   windowsOf,
+  type Diagonal,
   type Transfer,
 } from '../../kernels/diagonals.ts'
 import { partCount } from '../../kernels/layout.ts'
@@ -40,6 +40,7 @@ export function costPerPart({ circuit, approximations, ranges }: Prepared, index
 
 export interface Estimate {
   cost: number
+  diagonals: Diagonal[][]
   steps: number[]
   leftovers: boolean
 }
@@ -52,8 +53,9 @@ export function estimateTransfer(
   limit: number,
 ): Estimate | null {
   const { map, target } = transfer
-  // A map of ones may need no plaintext, however many diagonals it has.
-  const diagonals = diagonalsOf(transfer, map.weighted ? limit / COST.plaintext : Infinity)
+  // A sum may need no plaintext, however many terms it has.
+  const unmaskedAtMost = map.weighted ? 0 : map.terms * partCount(target)
+  const diagonals = diagonalsOf(transfer, Math.max(unmaskedAtMost, limit / COST.plaintext))
   if (!diagonals) return null
   const folds = Array<number[]>(partCount(target))
     .fill(foldSteps(target.period, foldCount(transfer)))
@@ -65,10 +67,10 @@ export function estimateTransfer(
       .flat()
       .flatMap(({ start, stride, count }) => [start, ...windowSteps(stride, count)])
     const steps = [...rotations.filter((step) => step !== 0), ...folds]
-    return { cost: keys.costOf(steps), steps, leftovers: unmasked.leftovers }
+    return { cost: keys.costOf(steps), diagonals, steps, leftovers: unmasked.leftovers }
   }
   const products = diagonals.flat().length * COST.plaintext + (map.weighted ? 0 : COST.mask)
   if (products > limit) return null
-  const steps = [...chooseBabySteps(diagonals, cycleOf(transfer), keys).steps, ...folds]
-  return { cost: products + keys.costOf(steps), steps, leftovers: false }
+  const steps = [...chooseBabySteps(diagonals, keys).steps, ...folds]
+  return { cost: products + keys.costOf(steps), diagonals, steps, leftovers: false }
 }

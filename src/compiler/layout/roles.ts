@@ -17,8 +17,6 @@ export type Role =
   | { kind: 'slotwise' }
   | { kind: 'linear' }
 
-export const isEncrypted = ({ holds }: Node): boolean => holds !== 'data'
-
 export const readsSlots = ({ kind }: Node): boolean => kind === 'raw' || kind === 'shaped'
 
 export function rolesOf(circuit: Circuit, absent: ReadonlySet<number>): Role[] {
@@ -26,7 +24,7 @@ export function rolesOf(circuit: Circuit, absent: ReadonlySet<number>): Role[] {
   const readRaw = new Set(nodes.flatMap((node) => (readsSlots(node) ? node.operands : [])))
   const roles: Role[] = []
   const roleOf = (node: Node, index: number): Role => {
-    if (absent.has(index) || !isEncrypted(node)) return { kind: 'absent' }
+    if (absent.has(index) || node.holds === 'data') return { kind: 'absent' }
     if (node.kind === 'encrypt') return { kind: 'fresh' }
     if (node.kind === 'input') {
       const isTiled = node.data.period !== null && node.shape.length > 0

@@ -46,13 +46,10 @@ export function wishesOf(problem: LayoutProblem): (Wish | null)[] {
     } else if (role.kind === 'view' && own && role.sources.length >= problem.lengthOf(role.root)) {
       const layout = layouts.through(own.layout, role.sources)
       wish(role.root, { layout, inOrder: own.inOrder && layout === own.layout, together })
-    } else if (role.kind === 'slotwise' && own && node.kind !== 'concat') {
+    } else if (role.kind === 'slotwise' && own) {
       problem.operandLayouts(node, own.layout).forEach((layout, position) => {
-        wish(node.operands[position], {
-          ...own,
-          layout,
-          inOrder: own.inOrder && nodes[node.operands[position]].shape.length === node.shape.length,
-        })
+        const inOrder = own.inOrder && layout === own.layout
+        wish(node.operands[position], { layout, inOrder, together })
       })
     } else if (role.kind === 'placed' && readsSlots(node)) {
       for (const operand of node.operands) {

@@ -20,7 +20,7 @@ import * as scalars from '../../math/scalar.ts'
 import { isManaged, isRaw, type Node, type NodeOf } from '../../model/circuit.ts'
 import { refuse } from '../../model/diagnostic.ts'
 import type { SealParameters } from '../../model/parameters.ts'
-import { firstSlotsFrom } from '../../model/placement.ts'
+import { firstSlotsFrom, placesOf, type Places } from '../../model/placement.ts'
 import { hasWrittenPrimes } from '../../model/settings.ts'
 import { primitiveOf } from '../../primitives/table.ts'
 import type { Arrangement } from '../layout/choose-layouts.ts'
@@ -192,10 +192,7 @@ class CircuitPacker {
     let value = forms.find((form) => form.layout === layout)
     if (!value) {
       const [source] = forms
-      value = linear(builder, source, problem.move(source.layout, layout), {
-        all: builder.number(1),
-        gain: 1,
-      })
+      value = linear(builder, source, problem.move(source.layout, layout), this.ones(builder.number(1), 1))
       forms.push(value)
     }
     return packed(value.parts, wanted, value.padding)
@@ -247,15 +244,20 @@ class CircuitPacker {
     const found = problem.mapOf(index)
     const method = methods.get(index)
     if (!method) throw new Error('A linear node has no method')
-    const all = this.fusion.scaledSums.get(index) ?? builder.number(1)
-    const gain = linearGain(prepared.circuit, found, prepared.ranges) * scalars.magnitude(all)
+    const factor = this.fusion.scaledSums.get(index) ?? builder.number(1)
+    const gain = linearGain(prepared.circuit, found, prepared.ranges) * scalars.magnitude(factor)
     const value = found.weights
     const weights: Weights =
-      value === null
-        ? { gain, all }
-        : { gain, place: (indices) => placedPlain(builder, prepared, value, indices) }
+      value === null ? this.ones(factor, gain) : { gain, factor, place: (places) => placedPlain(builder, prepared, value, places) }
     const transfer = problem.transfer(found, method.source, target, method.spread)
-    return linear(builder, this.read(found.operand, method.source), transfer, weights)
+    return linear(builder, this.read(found.operand, method.source), transfer, weights, method.diagonals)
+  }
+
+  /** The weights of a sum or a move. Its masks are placements of the circuit's 1, so they take no room. */
+  private ones(factor: scalars.Scalar, gain: number): Weights {
+    const { builder, prepared } = this
+    const place = (places: Places): Term => builder.multiply(placedPlain(builder, prepared, prepared.circuit.one, places), constant(factor))
+    return { gain, factor, place }
   }
 
   /** Gathers all the factors of a product, so that they can be paired for the least depth. */
@@ -346,8 +348,7 @@ class CircuitPacker {
       const plain = placedPlain(
         builder,
         this.prepared,
-        isInput ? index : node.operands[0],
-        tile.elements,
+        isInput ? index : node.operands[0], placesOf(tile.elements)
       )
       const part = sent.get(tile) ?? (plain.source ? encrypted(plain) : plain)
       sent.set(tile, part)

@@ -1,37 +1,34 @@
 import { constant, type Plain, type SlotBuilder } from '../../kernels/builder.ts'
-import { partsOf, usedSlots, type Layout } from '../../kernels/layout.ts'
+import { partsOf, type Layout } from '../../kernels/layout.ts'
 import { packed, type Packed } from '../../kernels/packed.ts'
 import { radius } from '../../math/interval.ts'
 import { equals, isZero, magnitude } from '../../math/scalar.ts'
-import { placementOf } from '../../model/placement.ts'
+import { placementOf, placesOf, type Places } from '../../model/placement.ts'
 import type { Prepared } from '../prepare.ts'
 
-/** The plaintext whose slot i holds number `indices[i]` of a clear node, or zero where that is -1. */
+/** The plaintext with the numbers of a clear node in these places, and zero in the rest. */
 export function placedPlain(
   builder: SlotBuilder,
   { circuit, ranges }: Prepared,
   value: number,
-  indices: Int32Array,
+  places: Places,
 ): Plain {
   const node = circuit.nodes[value]
-  const first = indices.find((index) => index >= 0)
-  if (first === undefined) return builder.zero
+  const { period, indices } = places
+  if (indices.length === 0) return builder.zero
   const plain = (bound: number, replaceable: boolean): Plain => ({
     values: [],
-    period: indices.length === builder.slotCount ? null : indices.length,
-    source: { value, placement: placementOf(indices), bound, replaceable },
+    period: period === builder.slotCount ? null : period,
+    source: { value, placement: placementOf(places), bound, replaceable },
   })
   if (node.kind !== 'constant') return plain(radius(ranges[value]), true)
 
   const { values } = node.data
-  let [bound, isUniform] = [0, true]
-  for (const index of indices) {
-    if (index < 0) continue
-    bound = Math.max(bound, magnitude(values[index]))
-    isUniform &&= equals(values[index], values[first])
-  }
-  const isConstant = isUniform && (isZero(values[first]) || usedSlots(indices) === indices.length)
-  return isConstant ? constant(values[first]) : plain(bound, false)
+  const first = values[indices[0]]
+  let bound = 0
+  for (let i = 0; i < indices.length; i++) bound = Math.max(bound, magnitude(values[indices[i]]))
+  const isConstant = (isZero(first) || indices.length === period) && indices.every((index) => equals(values[index], first))
+  return isConstant ? constant(first) : plain(bound, false)
 }
 
 /** A clear node, laid out to meet a secret. `layout` names the node's own numbers. */
@@ -41,6 +38,6 @@ export function packClear(
   value: number,
   layout: Layout,
 ): Packed {
-  const parts = partsOf(layout).map((indices) => placedPlain(builder, prepared, value, indices))
+  const parts = partsOf(layout).map((elements) => placedPlain(builder, prepared, value, placesOf(elements)))
   return packed(parts, layout, 'zero')
 }
