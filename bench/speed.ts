@@ -8,6 +8,7 @@ import { editing, scaling } from './speed/growth.ts'
 import { overhead } from './speed/overhead.ts'
 import { againstPeers } from './speed/peers.ts'
 import { formatSection, type Effort, type Section } from './speed/section.ts'
+import { serving } from './speed/serving.ts'
 import { typing } from './speed/typing.ts'
 
 const PARTS: Record<string, (effort: Effort) => Promise<Section>> = {
@@ -16,6 +17,7 @@ const PARTS: Record<string, (effort: Effort) => Promise<Section>> = {
   editing,
   scaling,
   typing,
+  serving,
 }
 
 const { values: flags, positionals } = parseArgs({

@@ -2,7 +2,7 @@ import { readFileSync, symlinkSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, test } from 'vitest'
 import { generateCode } from '../src/session/code.ts'
-import { writeProject } from './halves.ts'
+import { writeProject } from './halves/projects.ts'
 import { command, npmPackage } from './libraries.ts'
 
 const SMALL = 'security none\ndegree 1024\n'

@@ -6,7 +6,7 @@ const files = globSync('{src,app}/**/*.{ts,tsx}').map((file) => file.replaceAll(
 const sources = new Map(files.map((file) => [file, readFileSync(file, 'utf8')]))
 const violations = [
   ...[...sources].flatMap(([file, source]) => importViolations(file, source)),
-  ...importCircles(new Map([...sources].filter(([file]) => !file.startsWith('src/emit/')))),
+  ...importCircles(sources),
 ]
 
 for (const violation of violations) console.error(violation)

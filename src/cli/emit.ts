@@ -1,5 +1,5 @@
 import { join } from 'node:path'
-import type { ProjectFile } from '../emit/backend.ts'
+import type { ProjectFile } from '../emit/module/module.ts'
 import type { Refused } from '../emit/emit.ts'
 import type { Target } from '../emit/targets.ts'
 import { nodeWasm } from '../engines/seal/node-wasm.ts'

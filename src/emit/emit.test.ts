@@ -7,7 +7,9 @@ import { afterAll, describe, expect, test } from 'vitest'
 import { compile } from '../compiler/compile.ts'
 import { createFileReader } from '../formats/reader.ts'
 import { OPERATIONS } from '../model/operations.ts'
+import { firstSlotsFrom } from '../model/placement.ts'
 import { emit } from './emit.ts'
+import { sealSubject } from './targets/seal/subject.ts'
 
 // Inside the project, so that generated files find stock node-seal as a user's would.
 mkdirSync('build', { recursive: true })
@@ -68,7 +70,7 @@ async function run(program, { files = {}, more = '', edit = () => {} } = {}) {
   for (const { op } of plan.steps) exercised.add(`${plan.parameters.scheme} ${op}`)
   for (const [name, bytes] of Object.entries(files)) writeFileSync(join(folder, name), bytes)
   const [typed, untyped] = ['node-seal', 'node-seal-js'].map(
-    (t) => emit({ compiled, program }, t).code,
+    (t) => emit(sealSubject(compiled), t).code,
   )
   for (const [, method] of typed.matchAll(/evaluator\.(\w+)\(/g)) methods.add(method)
   const stem = join(folder, String(fileCount++))
@@ -177,11 +179,11 @@ test('dropping primes keeps a BGV value', async () => {
   await gives(integers('bgv') + lines, { b: [1, 2], c: [1, 2] })
 })
 
-test('a result with no noise budget left comes with a warning', async () => {
+test('a result with no noise budget left is an error that names its line', async () => {
   const program = `${integers()}secret a = 1\nb = exponentiate(a, 2)\noutput b`
   expect((await gives(program, { b: 1 })).warnings).toBe('')
   const edit = ({ steps }) => Object.assign(steps.at(-1), { integer: 128 })
-  expect((await run(program, { edit })).warnings).toMatch(/no noise budget left/)
+  await expect(run(program, { edit })).rejects.toThrow(/line 7 has no noise budget left/)
 })
 
 describe('ckks', () => {
@@ -378,6 +380,7 @@ test('data that repeats, and an output in several parts', async () => {
       ...outputs[0],
       shape: [2, 515],
       signed: true,
+      placements: [firstSlotsFrom(0, 1024), firstSlotsFrom(1024, 6)],
       parts: [outputs[0].parts[0], outputs.pop().parts[0]],
     }
   }
@@ -539,11 +542,11 @@ test('a program with no steps or no outputs', async () => {
 test('each step knows its lines, and only the helpers in use are there', () => {
   const program = `${integers()}secret a = [1, 2]\nb = relinearize(square(a))\noutput b`
   const compiled = compiledOf(program)
-  const { code, stepLines, sourceLines } = emit({ compiled, program }, 'node-seal-js')
+  const { code, stepLines, sourceLines } = emit(sealSubject(compiled), 'node-seal-js')
   const lines = code.split('\n')
   const calls = stepLines.map((numbers) => lines[numbers.at(-1) - 1].trim())
   expect(calls).toEqual([
-    'const aPlain = encode(tools, scope, secretInputs.a)',
+    'const aPlain = encode(tools, scope, laidOut(aValues, [[0, 0, 2, 1, 1]]))',
     'encryptor.encrypt(aPlain, a)',
     'evaluator.square(a, b)',
     'evaluator.relinearizeInplace(b, relinKeys)',

@@ -1,22 +1,8 @@
-import type { Planned } from '../compiler/compile.ts'
-import { createFileReader } from '../formats/reader.ts'
-import { attempt, Refusal, type Diagnostic } from '../model/diagnostic.ts'
-import type { Files } from '../model/files.ts'
-import type { Job } from './backend.ts'
-import { BACKENDS } from './backends.ts'
-import type { Line } from './dialect.ts'
-import { splitPlan } from './split.ts'
-import { fileNameOf, TARGETS, type Side, type Target } from './targets.ts'
-import { wireOf } from './wire.ts'
-
-/** A program without errors. */
-export interface Subject {
-  compiled: Planned
-  program: string
-  files?: Files
-  /** Why its parameters were chosen. */
-  choice?: string
-}
+import { attempt, error, Refusal, type Diagnostic } from '../model/diagnostic.ts'
+import { contentOf } from './printers/lines.ts'
+import { print } from './printers/print.ts'
+import type { Subject } from './subject.ts'
+import { fileNameOf, type Side, type Target } from './targets.ts'
 
 export interface GeneratedCode {
   ok: true
@@ -41,46 +27,21 @@ export interface Refused {
 
 export type Code = GeneratedCode | Refused
 
-/** Throws a Refusal for a half of a program that cannot be split. */
-export function jobFor(subject: Subject, target: Target, side: Side): Job {
-  const { compiled, program, files = new Map<string, Uint8Array>(), choice = '' } = subject
-  const plan = side === 'whole' ? compiled.plan : splitPlan(compiled.plan)
-  const wire = side === 'whole' ? null : wireOf(plan, createFileReader(files))
-  const fileName = fileNameOf(target, side)
-  return { plan, compiled, program, target, side, wire, fileName, inProject: false, choice }
-}
-
-/** Why a target cannot do a job, with the targets that can; null if it can. */
-export function refusalOf(job: Job, target: Target): Refused | null {
-  const ask = (other: Target): Refusal | void =>
-    attempt(() =>
-      BACKENDS[other].check({ ...job, target: other, fileName: fileNameOf(other, job.side) }),
-    )
-  const refusal = ask(target)
-  if (!refusal) return null
-  const able = (Object.keys(TARGETS) as Target[]).filter((other) => !ask(other))
-  const others = able.length > 0 ? ` These targets can: ${able.join(', ')}.` : ''
-  return {
-    ok: false,
-    able,
-    side: job.side,
-    diagnostic: { ...refusal.diagnostic, message: refusal.message + others },
-  }
-}
-
-export const textOf = (lines: Line[]): string => lines.map(({ text }) => `${text}\n`).join('')
-
-function codeOf({ plan, compiled, fileName }: Job, lines: Line[]): GeneratedCode {
-  const { steps } = compiled.plan
-  const stepLines = steps.map((): number[] => [])
-  lines.forEach(({ step, covers = [] }, index) => {
-    for (const one of step === undefined ? covers : [step, ...covers]) {
-      const original = plan.originals ? plan.originals[one] : one
-      if (stepLines[original].at(-1) !== index + 1) stepLines[original].push(index + 1)
+/** Why a target cannot write one side, with the targets that can; null if it can. */
+export function refusalOf(subject: Subject, target: Target, side: Side): Refused | null {
+  const problemOf = (other: Target): Diagnostic | null => {
+    if (!subject.targets.includes(other)) {
+      const { span, message } = subject.mismatch(other)
+      return error('unsupported', span, message)
     }
-  })
-  const sourceLines = steps.map(({ span }) => span.line)
-  return { ok: true, fileName, code: textOf(lines), stepLines, sourceLines }
+    const { backend } = subject.assign(other, side, false)
+    return attempt(() => backend.check())?.diagnostic ?? null
+  }
+  const problem = problemOf(target)
+  if (!problem) return null
+  const able = subject.targets.filter((other) => !problemOf(other))
+  const others = able.length > 0 ? ` These targets can: ${able.join(', ')}.` : ''
+  return { ok: false, able, side, diagnostic: { ...problem, message: problem.message + others } }
 }
 
 /** Gives a Refusal as a value. */
@@ -89,10 +50,27 @@ export function orRefused<T>(work: () => T): T | Refused {
   return result instanceof Refusal ? { ok: false, diagnostic: result.diagnostic } : result
 }
 
-/** One runnable file: the whole program, its client or its server. */
+/** The whole program as one runnable file, or the source file of a project's client or server. */
 export function emit(subject: Subject, target: Target, side: Side = 'whole'): Code {
-  return orRefused(() => {
-    const job = jobFor(subject, target, side)
-    return refusalOf(job, target) ?? codeOf(job, BACKENDS[target].source(job))
+  return orRefused((): Code => {
+    const refusal = refusalOf(subject, target, side)
+    if (refusal) return refusal
+    const inProject = side !== 'whole'
+    const assignment = subject.assign(target, side, inProject)
+    const { backend } = assignment
+    const { lines } = print(backend.build().module, backend.printer, inProject)
+    const { sourceLines } = subject
+    const stepLines = sourceLines.map((): number[] => [])
+    lines.forEach(({ steps = [] }, index) => {
+      for (const step of new Set(steps.map((one) => assignment.originalOf(one))))
+        stepLines[step].push(index + 1)
+    })
+    return {
+      ok: true,
+      fileName: fileNameOf(target, side),
+      code: contentOf(lines),
+      stepLines,
+      sourceLines,
+    }
   })
 }

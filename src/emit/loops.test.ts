@@ -7,6 +7,7 @@ import { afterAll, describe, expect, test } from 'vitest'
 import { compile } from '../compiler/compile.ts'
 import { createFileReader } from '../formats/reader.ts'
 import { emit } from './emit.ts'
+import { sealSubject } from './targets/seal/subject.ts'
 
 // Inside the project, so that generated files find stock node-seal.
 mkdirSync('build', { recursive: true })
@@ -17,7 +18,7 @@ const files = []
 function generate(program) {
   const compiled = compile(program, createFileReader(new Map()))
   expect(compiled.diagnostics.filter(({ severity }) => severity === 'error')).toEqual([])
-  const { code, stepLines } = emit({ compiled, program }, 'node-seal')
+  const { code, stepLines } = emit(sealSubject(compiled), 'node-seal')
   expect(stepLines.filter((lines) => lines.length === 0)).toEqual([])
   const file = join(folder, `${files.length}.mts`)
   files.push(file)
@@ -27,7 +28,8 @@ function generate(program) {
 
 /** The outputs of each file, from one process. */
 function outputsOf(...paths) {
-  const imports = paths.map((path) => `await import(${JSON.stringify(pathToFileURL(path))})`)
+  const imports = paths.map((path) => `{ const m = await import(${JSON.stringify(pathToFileURL(path))})
+console.log(JSON.stringify(m.run(m.SECRET_INPUTS), (_, x) => (typeof x === 'bigint' ? Number(x) : x))) }`)
   const printed = execFileSync(process.execPath, ['--input-type=module', '-e', imports.join('\n')])
   return String(printed)
     .trim()
@@ -94,7 +96,7 @@ test('a long loop stays a loop', () => {
     `${SMALL}secret a = 1\nsecret b = 2\nfor i in 1..500 {\n  a = addPlain(add(a, b), 3)\n}\noutput a`,
   )
   expect(outputsOf(file)).toEqual([{ a: 2501 }])
-  expect(evaluation).toContain('round < 500')
+  expect(evaluation).toContain('index < 500')
   expect(evaluation.split('\n').length).toBeLessThan(25)
 })
 
@@ -141,7 +143,7 @@ test('any loop of raw calls gives what plain arithmetic gives', async () => {
       }
     },
   )
-  const looping = cases.filter(({ evaluation }) => evaluation.includes('for (let round'))
+  const looping = cases.filter(({ evaluation }) => evaluation.includes('for (let index'))
   expect(looping.length).toBeGreaterThan(8)
   expect(outputsOf(...looping.map(({ file }) => file))).toEqual(looping.map(({ right }) => right))
 })

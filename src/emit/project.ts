@@ -1,15 +1,13 @@
-import { createFileReader } from '../formats/reader.ts'
-import type { ProjectFile } from './backend.ts'
-import { BACKENDS } from './backends.ts'
-import { withDataFiles } from './data-files.ts'
-import { jobFor, orRefused, refusalOf, textOf, type Refused, type Subject } from './emit.ts'
-import { sealProtocol } from './halves/describe.ts'
+import { orRefused, refusalOf, type Refused } from './emit.ts'
 import type { Protocol } from './halves/protocol.ts'
-import { sealWire } from './halves/wire.ts'
-import { splitReadme, wholeReadme, type Folder } from './readme.ts'
-import { splitPlan } from './split.ts'
-import { assignStages, handoverOf } from './stages.ts'
-import { TARGETS, type Side, type Target, type TargetInfo } from './targets.ts'
+import type { ProjectFile } from './module/module.ts'
+import { contentOf } from './printers/lines.ts'
+import { jsonOf } from './printers/literals.ts'
+import { print } from './printers/print.ts'
+import { splitProject, wholeProject } from './project/assemble.ts'
+import { packaged, type Folder } from './project/folder.ts'
+import type { Subject } from './subject.ts'
+import { fileNameOf, type Side, type Target } from './targets.ts'
 
 /** With `serverTarget`, the project is split, and `target` is its client's. */
 export interface Deployment {
@@ -19,61 +17,73 @@ export interface Deployment {
 
 export type Project = { ok: true; files: ProjectFile[] } | Refused
 
-type Written = Folder & { files: ProjectFile[] }
-
-function folderOf(subject: Subject, target: Target, side: Side): Written | Refused {
-  const { job, data } = withDataFiles(jobFor(subject, target, side), subject.files ?? new Map())
-  const refusal = refusalOf(job, target)
-  if (refusal) return refusal
-  const source = BACKENDS[target].source(job)
-  const packaging = BACKENDS[target].project(job, source)
-  const prefix = side === 'whole' ? '' : `${side}/`
-  const files = [{ path: job.fileName, content: textOf(source) }, ...packaging.files, ...data]
-  return {
-    target,
-    job,
-    packaging,
-    data,
-    files: files.map((file) => ({ ...file, path: prefix + file.path })),
-  }
-}
-
-/** Throws a Refusal for a program that cannot be split. */
-function splitProtocol(subject: Subject, clientTarget: Target): Protocol {
-  const { unseeded }: TargetInfo = TARGETS[clientTarget]
-  const plan = splitPlan(subject.compiled.plan)
-  const { encrypt: request, evaluate: response } = handoverOf(plan, assignStages(plan))
-  const reader = createFileReader(subject.files ?? new Map())
-  const wire = sealWire(plan, [{ request, response, kept: [] }], [], reader)
-  return sealProtocol(plan, wire, subject.compiled.states, !unseeded)
-}
-
 export type Described = { ok: true; protocol: Protocol } | Refused
 
-export function emitProtocol(subject: Subject, deployment: Required<Deployment>): Described {
-  const { target, serverTarget } = deployment
+function folderOf(subject: Subject, target: Target, side: Side): Folder {
+  const { backend, wire, data } = subject.assign(target, side, true)
+  const { module, files: tables } = backend.build()
+  const { lines, runtime, libraries } = print(module, backend.printer, true)
+  const fileName = fileNameOf(target, side)
+  const expected: ProjectFile[] =
+    side === 'server'
+      ? []
+      : [
+          {
+            path: 'example-outputs.json',
+            content: `${jsonOf(subject.expected())}\n`,
+            private: true,
+          },
+        ]
+  const files = [
+    { path: fileName, content: contentOf(lines) },
+    ...runtime,
+    ...tables,
+    ...expected,
+    ...data,
+  ]
+  const packages = backend.packages(libraries)
+  const notes = backend.notes.length > 0 ? [backend.notes.join(' ')] : []
+  return packaged(
+    { target, side, wire, fileName, files, packages, loadsFiles: data.length > 0 },
+    notes,
+  )
+}
+
+const refusalOfHalves = (subject: Subject, client: Target, server: Target): Refused | null =>
+  refusalOf(subject, client, 'client') ?? refusalOf(subject, server, 'server')
+
+export function emitProtocol(
+  subject: Subject,
+  { target, serverTarget }: Required<Deployment>,
+): Described {
   return orRefused<Described>(
     () =>
-      refusalOf(jobFor(subject, target, 'client'), target) ??
-      refusalOf(jobFor(subject, serverTarget, 'server'), serverTarget) ?? {
+      refusalOfHalves(subject, target, serverTarget) ?? {
         ok: true,
-        protocol: splitProtocol(subject, target),
+        protocol: subject.protocol(target),
       },
   )
 }
 
 /** The files of a project that runs as it is. */
 export function emitProject(subject: Subject, { target, serverTarget }: Deployment): Project {
-  const project = (readme: string, ...folders: Written[]): Project => ({
-    ok: true,
-    files: [{ path: 'README.md', content: readme }, ...folders.flatMap(({ files }) => files)],
-  })
-  return orRefused(() => {
-    const first = folderOf(subject, target, serverTarget ? 'client' : 'whole')
-    if ('ok' in first) return first
-    if (!serverTarget) return project(wholeReadme(first), first)
-    const server = folderOf(subject, serverTarget, 'server')
-    if ('ok' in server) return server
-    return project(splitReadme(first, server, splitProtocol(subject, target)), first, server)
+  return orRefused((): Project => {
+    const refusal = serverTarget
+      ? refusalOfHalves(subject, target, serverTarget)
+      : refusalOf(subject, target, 'whole')
+    if (refusal) return refusal
+    if (!serverTarget)
+      return {
+        ok: true,
+        files: wholeProject(folderOf(subject, target, 'whole'), subject.parameters),
+      }
+    const [client, server] = [
+      folderOf(subject, target, 'client'),
+      folderOf(subject, serverTarget, 'server'),
+    ]
+    return {
+      ok: true,
+      files: splitProject(client, server, subject.protocol(target), subject.parameters),
+    }
   })
 }

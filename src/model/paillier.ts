@@ -1,4 +1,5 @@
 import type { Fixed } from '../math/fixed-point.ts'
+import type { ClearWork, FreeRows } from './clear.ts'
 import type { Span } from './diagnostic.ts'
 import type { FileProblem } from './files.ts'
 import type { KeySet } from './keys.ts'
@@ -43,6 +44,8 @@ export type PaillierReader = (file: string) => PaillierFile | FileProblem | null
 export interface Plain {
   values: readonly Real[]
   digits: number
+  /** The clear value whose numbers these are, in order and already broadcast. */
+  source?: number
 }
 
 export type PaillierCall =
@@ -68,6 +71,8 @@ export type PaillierStep = PaillierCall & {
   error: number
   /** The circuit's node that it gives; null for a step on the way there. */
   node: number | null
+  /** How many times the client has decrypted on the way here. */
+  stage: number
   keySet: string
   name?: string
   span: Span
@@ -85,6 +90,8 @@ export interface PaillierOutput {
   /** Null for one that was computed in the clear. */
   step: number | null
   clear: readonly Real[]
+  /** The clear value that it is, if it has no step. */
+  value?: number
   tolerance: Tolerance
   /** What reading reals as doubles can have cost, which no comparison with them would show. */
   drift: number
@@ -96,6 +103,8 @@ export interface PaillierPlan {
   inputs: Input[]
   steps: PaillierStep[]
   outputs: PaillierOutput[]
+  clear: ClearWork<{ step: number; keySet: string }>
+  rows: FreeRows | null
   precisionBits: number
   /** The hex digits that reals are rounded to; 0 in a program on integers. */
   digits: number

@@ -110,6 +110,8 @@ export function compilePaillier(program: Program, readers: Readers): PaillierCom
     inputs: circuit.inputs,
     steps,
     outputs,
+    clear: new Map(),
+    rows: null,
     precisionBits: precision.bits,
     digits: hasReals ? digits : 0,
   }

@@ -92,7 +92,10 @@ export class StepBuilder {
       refuse('overflow', node.span, message)
     }
     const { shape, keySet, span } = node
-    return this.steps.push({ ...call, operands, shape, keySet, span, node: null, ...facts }) - 1
+    return (
+      this.steps.push({ ...call, operands, shape, keySet, span, node: null, stage: 0, ...facts }) -
+      1
+    )
   }
 
   private build(node: Node): number {

@@ -1,13 +1,12 @@
 // Who holds, sends and sees what, read off a plan and its wire.
 import { valueBytes } from '../../analysis/cost.ts'
+import { groupBy } from '../../math/group-by.ts'
 import { formatScalar } from '../../math/scalar.ts'
+import type { ClearWork } from '../../model/clear.ts'
 import { plural } from '../../model/figures.ts'
 import { KEY_LABELS, MAIN_KEY_SET } from '../../model/keys.ts'
 import { keySetOf, type PaillierPlan } from '../../model/paillier.ts'
 import type { Input, Plan, State } from '../../model/plan.ts'
-import { describeShape } from '../../model/values.ts'
-import type { SplitPlan } from '../split.ts'
-import { assignStages } from '../stages.ts'
 import {
   messageOf,
   trafficOf,
@@ -17,7 +16,9 @@ import {
   type Party,
   type Protocol,
 } from './protocol.ts'
-import { paillierWarnings, sealWarnings } from './warnings.ts'
+import { isServerStep, stepsMadeBy, type SplitPlan } from './split.ts'
+import { shaped, stagesOf, type Stages } from './stages.ts'
+import { paillierWarnings, sealWarnings, type Warning } from './warnings.ts'
 import { decimalDigits, totalBytes, type CiphertextParcel, type Wire } from './wire.ts'
 
 const MOST_NAMED = 8
@@ -28,22 +29,15 @@ function listed(lead: string, items: string[]): string[] {
   return items.length > 0 ? [`${lead} ${items.slice(0, MOST_NAMED).join(', ')}${more}`] : []
 }
 
-const shaped = ({ name, shape }: Pick<Input, 'name' | 'shape'>): string =>
-  `${name} (${describeShape(shape)})`
-
 const ranged = ({ name, range }: Input): string =>
   `${name} lies in ${formatScalar(range.low)}..${formatScalar(range.high)}`
 
-const linesOf = (items: { span: { line: number } }[]): number[] =>
-  [...new Set(items.map(({ span }) => span.line))].sort((a, b) => a - b)
-
 /** What the two schemes have in common. */
-interface Story {
+interface Story extends Stages {
   wire: Wire
   inputs: Input[]
   decrypts: boolean
-  /** By stage. */
-  stages: Pick<Exchange, 'clientLines' | 'serverLines' | 'seen'>[]
+  clear: ClearWork<unknown>
   /** For the parcels of one name. */
   itemOf(parcels: CiphertextParcel[], from: Message['from']): Omit<Item, 'name'>
   /** What goes out with every request, beside ciphertexts. */
@@ -52,14 +46,14 @@ interface Story {
 
 function exchangesOf(story: Story): Exchange[] {
   const { stages } = story.wire
-  const items = (parcels: CiphertextParcel[], from: Message['from']): Item[] =>
-    [...new Set(parcels.map(({ part }) => part.name))].map((name) => ({
+  const items = (parcels: CiphertextParcel[], from: Message['from']): Item[] => {
+    const nameOf = ({ step, part }: CiphertextParcel): string =>
+      (from === 'server' && story.names.get(step)) || part.name
+    return [...groupBy(parcels, nameOf)].map(([name, own]) => ({
       name,
-      ...story.itemOf(
-        parcels.filter(({ part }) => part.name === name),
-        from,
-      ),
+      ...story.itemOf(own, from),
     }))
+  }
   const fingerprint: Item[] = listed('of the public', story.wire.shared).map((detail) => ({
     name: 'A fingerprint',
     detail,
@@ -82,18 +76,22 @@ function exchangesOf(story: Story): Exchange[] {
   }))
 }
 
-function partiesOf({ wire, inputs, decrypts, stages }: Story): Record<'client' | 'server', Party> {
+function partiesOf(story: Story): Record<'client' | 'server', Party> {
+  const { wire, inputs, clear, decrypts, stages } = story
   const secrets = inputs.filter(({ secret }) => secret)
   const publics = inputs.filter(({ secret }) => !secret)
+  const onClient = new Set(
+    [...clear.values()].filter(({ onClient: is }) => is).map(({ name }) => name),
+  )
   return {
     client: {
       holds: [
         decrypts ? 'The secret key, which it never sends' : 'Loaded keys, but no secret key',
         ...listed('The secret', secrets.map(shaped)),
-        ...listed('The public', wire.shared),
+        ...listed('The public', publics.filter(({ name }) => onClient.has(name)).map(shaped)),
       ],
       learns: [
-        ...listed('The value of', [...new Set(stages.flatMap(({ seen }) => seen))]),
+        ...listed('What it decrypts:', [...new Set(stages.flatMap(({ seen }) => seen))]),
         "What it can infer from that about the server's values, above all from many requests",
       ],
     },
@@ -112,6 +110,17 @@ function partiesOf({ wire, inputs, decrypts, stages }: Story): Record<'client' |
         ...listed('That', secrets.map(ranged)),
       ],
     },
+  }
+}
+
+function protocolOf(story: Story, keys: Message | null, warnings: Warning[]): Protocol {
+  const { finalLines, guards } = story
+  return {
+    ...partiesOf(story),
+    ...trafficOf(keys, exchangesOf(story)),
+    finalLines,
+    guards,
+    warnings,
   }
 }
 
@@ -138,18 +147,25 @@ export function sealProtocol(
   states: (State | null)[],
   clientSeeds: boolean,
 ): Protocol {
-  const { parameters, steps, inputs, outputs, keySets, originals } = plan
+  const { parameters, steps, inputs, outputs, clear, keySets, originals } = plan
   const decrypts = keySets.some(({ sources }) => sources.secretKey.from !== 'nowhere')
-  const sides = assignStages(plan)
-  const results = outputs.filter(({ parts }) => decrypts && parts.length > 0)
-  // The compiler hides the spare slots of its own results. Raw calls leave them as they are.
-  const slots = steps.some(({ raw }) => raw) ? ' and its spare slots' : ''
-  const seen = results.map((output) => shaped(output) + slots)
-  const serverLines = linesOf(
-    steps.filter(
-      ({ op }, i) => sides[i] === 'evaluate' && op !== 'modSwitchToNext' && op !== 'encode',
-    ),
-  )
+  const onClient = stepsMadeBy(plan, 'client')
+  const stages = stagesOf({
+    wire,
+    clear,
+    steps: steps.map((step, index) => {
+      if (isServerStep(step)) return { ...step, side: originals[index] === index ? 'server' : null }
+      return {
+        ...step,
+        side: onClient[index] && step.raw && step.op !== 'encode' ? 'client' : null,
+      }
+    }),
+    partsOf: ({ parts }) => parts,
+    outputs,
+    // The compiler hides the spare slots of its own results. Raw calls leave them as they are.
+    spare: steps.some(({ raw }) => raw) ? ' and its spare slots' : '',
+    decrypts,
+  })
 
   function itemOf(parcels: CiphertextParcel[], from: Message['from']): Omit<Item, 'name'> {
     const [{ part }] = parcels
@@ -167,36 +183,35 @@ export function sealProtocol(
     }
   }
 
-  const story = {
-    wire,
-    inputs,
-    decrypts,
-    stages: [{ clientLines: [], serverLines, seen }],
-    itemOf,
-    alwaysSent: [],
-  }
-  return {
-    ...partiesOf(story),
-    ...trafficOf(keysMessage(plan, wire, clientSeeds), exchangesOf(story)),
-    finalLines: [],
-    guards: [],
-    warnings: sealWarnings(parameters, wire.stages.length > 1),
-  }
+  const story = { ...stages, wire, inputs, clear, decrypts, itemOf, alwaysSent: [] }
+  const keys = keysMessage(plan, wire, clientSeeds)
+  return protocolOf(story, keys, sealWarnings(parameters, wire.stages.length > 1))
 }
 
 export function paillierProtocol(plan: PaillierPlan, wire: Wire): Protocol {
-  const { steps, inputs, outputs } = plan
+  const { steps, inputs, outputs, clear } = plan
   const { modulusBits, sources } = keySetOf(plan, steps.at(0)?.keySet ?? plan.keySets[0].name)
   const decrypts = sources.secretKey.from !== 'nowhere'
   const sent = new Set(wire.stages.flatMap(({ request }) => request.map(({ step }) => step)))
-  const serverLines = linesOf(steps.filter((_, step) => !sent.has(step)))
-  const seen = outputs.filter(({ step }) => decrypts && step !== null).map(shaped)
+  const stages = stagesOf({
+    wire,
+    clear,
+    steps: steps.map((step, index) => ({ ...step, side: sent.has(index) ? null : 'server' })),
+    partsOf: ({ step }) => [step],
+    outputs: outputs.map((output) => ({
+      ...output,
+      parts: output.step === null ? [] : [output.step],
+    })),
+    spare: '',
+    decrypts,
+  })
   const digits = decimalDigits(modulusBits)
   const story: Story = {
+    ...stages,
     wire,
     inputs,
     decrypts,
-    stages: [{ clientLines: [], serverLines, seen }],
+    clear,
     itemOf([{ part, bytes }]) {
       return {
         detail: `${plural(part.count, 'ciphertext')} as decimal text`,
@@ -208,11 +223,5 @@ export function paillierProtocol(plan: PaillierPlan, wire: Wire): Protocol {
       { name: 'The public key', detail: 'its modulus', bytes: digits, unreducedBytes: digits },
     ],
   }
-  return {
-    ...partiesOf(story),
-    ...trafficOf(null, exchangesOf(story)),
-    finalLines: [],
-    guards: [],
-    warnings: paillierWarnings(modulusBits, wire.stages.length > 1),
-  }
+  return protocolOf(story, null, paillierWarnings(modulusBits, wire.stages.length > 1))
 }

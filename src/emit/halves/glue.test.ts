@@ -1,21 +1,23 @@
 import { expect, test } from 'vitest'
 import { compile } from '../../compiler/compile.ts'
 import { createFileReader } from '../../formats/reader.ts'
+import { RUNTIME } from '#runtime'
 import { link } from '../module/link.ts'
-import { splitPlan } from '../split.ts'
-import { assignStages, handoverOf } from '../stages.ts'
+import { crossingsOf } from '../subject.ts'
+import { sealGraph } from '../targets/seal/graph.ts'
+import { splitPlan } from './split.ts'
 import { glueOf, halfRuntime } from './glue.ts'
 import { DEFAULT_SERVER_PORT, paillierWire, sealWire } from './wire.ts'
 
 const reader = createFileReader(new Map())
 const plan = splitPlan(compile('scheme bfv\nsecret x = [1, 2]\ny = x * x\noutput y', reader).plan)
-const { encrypt: request, evaluate: response } = handoverOf(plan, assignStages(plan))
+const [[{ request, response }]] = crossingsOf(sealGraph(plan, 'client'), plan.inputs)
 const keys = ['secretKey', 'relinKeys'].map((kind) => ({ name: kind, kind, keySet: 'main' }))
 const trip = { request, response, kept: [] }
 
 test.each(['js', 'python', 'cpp'])('the %s halves name only what their runtime has', (language) => {
   const wire = sealWire(plan, [trip], [], reader)
-  const runtime = halfRuntime(language, 'seal')
+  const runtime = halfRuntime(language, 'seal').map((path) => ({ path, ...RUNTIME.file(path) }))
   const filesOf = (side) => link(runtime, glueOf(language, { side, wire, keys }).uses).files
   expect(
     filesOf('server')

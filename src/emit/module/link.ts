@@ -1,6 +1,8 @@
 import { RUNTIME } from '#runtime'
 import type { Import, Piece, RuntimeFile } from '../runtime/catalogue.ts'
 
+export type CatalogueFile = RuntimeFile & { path: string }
+
 /** What some code takes from outside itself. */
 interface Needs {
   imports: Import[]
@@ -9,29 +11,28 @@ interface Needs {
 }
 
 /** The part of a runtime file that is in use. */
-interface LinkedFile extends Needs, Pick<RuntimeFile, 'about' | 'pieces'> {
+export interface LinkedFile extends Needs, Pick<RuntimeFile, 'about' | 'pieces'> {
   path: string
 }
 
-export interface Linked extends Needs {
-  /** In the order of `paths`. */
+interface Linked extends Needs {
+  /** In the order in which they were given. */
   files: LinkedFile[]
 }
 
 /** Every name that these files declare or import, which generated code must leave to them. */
-const namesIn = (paths: string[]): string[] =>
+export const namesIn = (paths: string[]): string[] =>
   paths
     .map((path) => RUNTIME.file(path))
     .flatMap(({ pieces, imports }) => [...pieces, ...imports].map(({ name }) => name))
 
-/** The declarations of these runtime files that `uses` leads to. */
-export function link(paths: string[], uses: Iterable<string>): Linked {
-  const files = paths.map((path) => ({ path, ...RUNTIME.file(path) }))
+/** The declarations of these runtime files that `uses` leads to. Other names are the code's own. */
+export function link(files: CatalogueFile[], uses: Iterable<string>): Linked {
   const pieces = files.flatMap((file) => file.pieces)
+  const libraries = files.flatMap((file) => file.imports).filter(({ name }) => name !== '')
   const direct = new Set(uses)
-  const declared = new Set(namesIn(paths))
-  const unknown = [...direct].find((name) => !declared.has(name))
-  if (unknown) throw new Error(`None of ${paths.join(', ')} declares ${unknown}`)
+  const importsOf = (names: Set<string>): Import[] =>
+    libraries.filter(({ name }) => names.has(name))
 
   const reached = new Set(direct)
   for (const name of reached) {
@@ -52,12 +53,12 @@ export function link(paths: string[], uses: Iterable<string>): Linked {
     const kept = all.filter(({ name }) => reached.has(name))
     const names = new Set(kept.flatMap(({ mentions }) => mentions))
     if (kept.length === 0) return []
-    const needed = imports.filter(({ name }) => name === '' || names.has(name))
+    const needed = [...imports.filter(({ name }) => name === ''), ...importsOf(names)]
     return [{ path, about, pieces: kept, imports: needed, borrowed: borrowedBy(names, path) }]
   })
   return {
     files: used,
-    imports: files.flatMap(({ imports }) => imports.filter(({ name }) => direct.has(name))),
+    imports: importsOf(direct),
     borrowed: borrowedBy(direct, null),
   }
 }

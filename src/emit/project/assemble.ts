@@ -1,4 +1,4 @@
-import type { ProjectFile } from '../backend.ts'
+import type { ProjectFile } from '../module/module.ts'
 import type { Protocol } from '../halves/protocol.ts'
 import { SECRET_PATTERNS, type Folder } from './folder.ts'
 import { textFile } from './packaging.ts'

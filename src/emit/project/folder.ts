@@ -1,4 +1,4 @@
-import type { ProjectFile } from '../backend.ts'
+import type { ProjectFile } from '../module/module.ts'
 import { DEFAULT_SERVER_PORT } from '../halves/wire.ts'
 import { TARGETS, type TargetInfo } from '../targets.ts'
 import { cppPackaging } from './cpp.ts'

@@ -1,5 +1,5 @@
 import { RUNTIME } from '#runtime'
-import type { ProjectFile } from '../backend.ts'
+import type { ProjectFile } from '../module/module.ts'
 import { textFile, type Contents, type Packaging } from './packaging.ts'
 
 const TYPE_CHECKING = { '@types/node': '24.19.5', typescript: '7.1.2' }

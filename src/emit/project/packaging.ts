@@ -1,4 +1,4 @@
-import type { ProjectFile } from '../backend.ts'
+import type { ProjectFile } from '../module/module.ts'
 import type { Side, Target } from '../targets.ts'
 import type { Wire } from '../halves/wire.ts'
 

@@ -1,10 +1,13 @@
+// node-seal looks for its WebAssembly by name, beside its own code.
+const unhashed = { output: { assetFileNames: 'assets/[name][extname]' } }
+
 export default {
   base: './',
   appType: 'mpa',
-  // The client waits for its WebAssembly at the top of a module.
-  worker: { format: 'es' },
-  // node-seal finds its WebAssembly beside its own file.
-  optimizeDeps: { exclude: ['node-seal'], include: ['idb-keyval'] },
+  build: { rolldownOptions: unhashed },
+  // The client waits for its library at the top of a module.
+  worker: { format: 'es', rolldownOptions: unhashed },
+  optimizeDeps: { exclude: ['node-seal'], entries: ['worker.js'] },
   server: {
     host: '127.0.0.1',
     port: 8471,

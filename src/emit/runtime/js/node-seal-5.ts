@@ -47,6 +47,10 @@ export function duplicate(value: Handle): Handle {
   return copy
 }
 
+export function isBlank(plaintext: { isZero: boolean }): boolean {
+  return plaintext.isZero
+}
+
 export function slotResidues(encoder: Encoder, plaintext: Handle): BigUint64Array {
   return encoder.decodeBigInt(plaintext, false)
 }

@@ -54,6 +54,10 @@ export function duplicate<T extends Ciphertext | Plaintext>(value: T): T {
   return value.copy() as T
 }
 
+export function isBlank(plaintext: Plaintext): boolean {
+  return plaintext.isZero()
+}
+
 export function slotResidues(encoder: BatchEncoder, plaintext: Plaintext): BigUint64Array {
   return encoder.decodeBigUint64(plaintext)
 }

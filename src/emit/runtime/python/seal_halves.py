@@ -6,9 +6,10 @@ import threading
 from collections.abc import Callable, Iterator
 from typing import Any, NamedTuple
 
+from .parameters import SEAL_MINOR_VERSION
 from .remote import BaseClient, Send
 from .seal_messages import SealPart, recast_objects
-from .seal_python import SEAL_MINOR_VERSION, load_ciphertext, load_key, save_ciphertext, save_key
+from .seal_python import load_ciphertext, load_key, save_ciphertext, save_key
 from .sessions import BaseSession
 from .wire import Wire, check_fingerprint, fingerprint_of
 
