@@ -20,6 +20,7 @@ const LAYERS = [
   'fixes',
   'pipelines',
   'session',
+  'import',
   'bridge',
   'compare',
   'labs',

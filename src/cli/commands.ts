@@ -7,6 +7,7 @@ import { SUITE_IDS } from '../labs/benchmarks/suite.ts'
 import type { BenchFlags } from './bench.ts'
 import type { EmitFlags } from './emit.ts'
 import { UsageError } from './errors.ts'
+import type { ImportFlags } from './import.ts'
 import type { RunFlags } from './run.ts'
 
 /** Takes a command's exit status. */
@@ -77,6 +78,24 @@ function addEmit(sealpad: Command, finish: Finish): void {
     })
 }
 
+function addImport(sealpad: Command, finish: Finish): void {
+  sealpad
+    .command('import')
+    .description('write the program for a trained model')
+    .argument('<model.onnx>')
+    .requiredOption('--data <file>', 'a table or a .npy file, with a row for each sample')
+    .requiredOption('--out <folder>', 'where program.he, the weights and the data go')
+    .option('--range <low..high>', 'the range of all the data; otherwise each column gets its own')
+    .option('--columns <list>', 'the columns of the table, such as "age,pay" or 1..30')
+    .option('--client', 'let the client compute, and so see, hidden layers')
+    .option('--run', 'also run it encrypted, and compare that with the model')
+    .option('--force', FORCE)
+    .action(async (path: string, flags: ImportFlags) => {
+      const { importCommand } = await import('./import.ts')
+      finish(await importCommand(path, flags))
+    })
+}
+
 function addInspect(sealpad: Command, finish: Finish): void {
   sealpad
     .command('inspect')
@@ -132,6 +151,6 @@ export function commandLine(finish: Finish): Command {
     .configureOutput({
       outputError: (message, write) => write(message.replace(/^error:/, 'sealpad:')),
     })
-  for (const add of [addServe, addRun, addEmit, addInspect, addBench]) add(sealpad, finish)
+  for (const add of [addServe, addRun, addEmit, addImport, addInspect, addBench]) add(sealpad, finish)
   return sealpad.addHelpText('after', () => wholeHelp(sealpad))
 }

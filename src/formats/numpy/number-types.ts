@@ -6,7 +6,7 @@ export interface NumberType {
 }
 
 /** IEEE 754's binary16, which DataView reads only in browsers since 2025. */
-function fromHalf(bits: number): number {
+export function fromHalf(bits: number): number {
   const [sign, exponent, fraction] = [bits >> 15 ? -1 : 1, (bits >> 10) & 31, bits & 1023]
   if (exponent === 31) return fraction ? NaN : sign * Infinity
   return sign * (exponent ? 1024 + fraction : 2 * fraction) * 2 ** (exponent - 25)

@@ -1,0 +1,1 @@
+export const isModelFile = (name: string): boolean => /\.onnx$/i.test(name)

@@ -1,0 +1,32 @@
+import type { ReactNode } from 'react'
+import { TextInput } from '../ui/Field.tsx'
+import './variables.css'
+
+export type Ends = [low: string, high: string]
+
+interface RangeGridProps {
+  ranges: Ends[]
+  /** The columns' names, where they have any. */
+  titles?: string[]
+  onChange: (ranges: Ends[]) => void
+}
+
+/** A low and a high end for each column. */
+export function RangeGrid({ ranges, titles = [], onChange }: RangeGridProps): ReactNode {
+  return (
+    <ul className="plain-list range-grid" aria-label="Ranges">
+      {ranges.map(([low, high], at) => {
+        const title = ranges.length === 1 ? 'All values' : (titles.at(at) ?? `Column ${at + 1}`)
+        return (
+          <li key={at} className="row">
+            <span className="small clip grow" title={title}>
+              {title}
+            </span>
+            <TextInput aria-label={`${title} from`} value={low} onChange={(end) => onChange(ranges.with(at, [end, high]))} />
+            <TextInput aria-label={`${title} to`} value={high} onChange={(end) => onChange(ranges.with(at, [low, end]))} />
+          </li>
+        )
+      })}
+    </ul>
+  )
+}
