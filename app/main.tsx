@@ -14,6 +14,7 @@ import {
   handleShortcuts,
 } from './shell/window-events.ts'
 import { followEdits } from './state/running.ts'
+import { unfoldDetailsWhenWanted } from './state/seal-details.ts'
 import { tellWhenKeysAreSetAside, warnBeforeLosingWork } from './state/unsaved.ts'
 import { offerTour } from './tour/state.ts'
 import { openFirstWorkspace } from './workspaces/start.ts'
@@ -22,6 +23,7 @@ async function start(root: Root): Promise<void> {
   markFirstResult()
   keepOfflineCopy()
   followEdits()
+  unfoldDetailsWhenWanted()
   offerTour()
   // Nothing can be edited until it is known what there is to edit.
   root.render(<p className="empty opening">Opening your workspace…</p>)
@@ -37,7 +39,7 @@ async function start(root: Root): Promise<void> {
 if (import.meta.env.MODE === 'offline' && location.hash === '#bridge') {
   void import('./bridge/bridge.ts').then(({ startBridge }) => startBridge())
 } else {
-  const root = createRoot(document.getElementById('root')!)
+  const root = createRoot(document.getElementById('root') ?? document.body)
   if (canRunSeal() && typeof Worker === 'function') void start(root)
   else root.render(<Unsupported />)
 }

@@ -31,7 +31,7 @@ for (const colorScheme of ['light', 'dark']) {
   test(`axe finds nothing serious in the ${colorScheme} theme`, async ({ page }) => {
     await page.emulateMedia({ colorScheme, reducedMotion: 'reduce' })
     await visit(page)
-    await expect(page.getByText('Modulus chain')).toBeVisible()
+    await expect(page.getByText('Without the key')).toBeVisible()
     await expectNothingSerious(page, 'the first visit')
     await button(page, 'Add a step').click()
     await expect(dialog(page).getByRole('combobox')).toBeVisible()

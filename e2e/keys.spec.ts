@@ -145,6 +145,7 @@ test('a download pins automatic parameters, and Galois keys hold the chosen step
   page,
 }) => {
   await startWith(page, 'scheme bfv\nsecret x = [3, 4]\ny = x * x\noutput y\n')
+  await button(page, 'Show all settings').click()
   await enter(page, 'Galois steps', '1, -2')
   await expect(page.getByRole('listitem', { name: 'Galois keys' })).toContainText(/[kM]B/)
   const { buffer } = await save(page, 'Download or copy the Galois keys', 'None')

@@ -121,7 +121,7 @@ test('the offer covers nothing and is made once; the palette starts the tour', a
   const offer = await panel(page, 'Welcome').boundingBox()
   const below = await page.getByRole('main').boundingBox()
   expect(offer.y + offer.height).toBeLessThanOrEqual(below.y)
-  await button(page, 'No tour, thanks').click()
+  await button(page, 'Hide the welcome').click()
   await visit(page)
   await expect(panel(page, 'Welcome')).toHaveCount(0)
 

@@ -9,13 +9,7 @@ try {
     deviceScaleFactor: 1.5,
   })
   await page.goto(new URL('../dist/sealpad.html', import.meta.url).href)
-  await page.getByRole('button', { name: 'No tour, thanks' }).click()
   await page.getByRole('region', { name: 'Outputs' }).getByText('matches').first().waitFor()
-  await page
-    .getByRole('button', { name: /^\d+ calls$/ })
-    .last()
-    .click()
-  await page.locator('[data-line]', { hasText: 'y =' }).click()
   await page.locator('canvas').first().waitFor()
   await page.mouse.move(0, 0)
   await page.screenshot({ path: 'docs/screenshot.png' })

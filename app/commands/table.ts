@@ -74,7 +74,7 @@ const TABLE = {
     run: () => openDialog({ kind: 'secretKeys' }),
   },
   upload: {
-    title: 'Upload keys, ciphertexts or CSV…',
+    title: 'Upload a table, keys or ciphertexts…',
     icon: Upload,
     run: () => openDialog({ kind: 'upload' }),
   },

@@ -27,7 +27,24 @@ import { UploadEntry } from './UploadEntry.tsx'
 import { useAnalyst } from './useAnalyst.ts'
 import './files.css'
 
+const TOPICS = {
+  table: [
+    'Bring a table',
+    'A CSV file, an Excel workbook or a NumPy file. You pick its columns next. It stays in this browser.',
+  ],
+  library: [
+    "Open a library's files",
+    'Parameters, keys, ciphertexts and plaintexts from SEAL, Pyfhel, TenSEAL or python-paillier, together or one at a time. They stay in this browser.',
+  ],
+  any: [
+    'Upload',
+    'Tables, programs, workspaces, and the parameters, keys and ciphertexts of SEAL, Pyfhel, TenSEAL or python-paillier. They stay in this browser.',
+  ],
+}
+
 interface UploadDialogProps {
+  /** What the user has said that they bring. Any file is taken all the same. */
+  topic?: 'table' | 'library'
   /** The kind whose upload button was pressed. */
   wanted?: ObjectKind
   keySet?: string
@@ -147,10 +164,11 @@ export function UploadDialog(props: UploadDialogProps): ReactNode {
     if (text.trim())
       setUploads([...uploads, { name: PASTED, bytes: new TextEncoder().encode(text) }])
   }
+  const [title, hint] = TOPICS[props.topic ?? 'any']
   const isOtherKind = wanted && loads.length > 0 && !kinds.includes(wanted)
   return (
     <Dialog
-      title={wanted ? `Upload the ${KIND_LABELS[wanted]}` : 'Upload'}
+      title={wanted ? `Upload the ${KIND_LABELS[wanted]}` : title}
       wide={uploads.length > 0}
       onClose={closeDialog}
     >
@@ -175,8 +193,7 @@ export function UploadDialog(props: UploadDialogProps): ReactNode {
           <FileUp aria-hidden />
           <span>Choose files, or drop them here</span>
           <span className="small muted">
-            Parameters, keys, ciphertexts and plaintexts from SEAL, Pyfhel, TenSEAL or
-            python-paillier, tables as CSV or .xlsx, and NumPy’s files. They stay in this browser.
+            {hint}
           </span>
           <input
             type="file"

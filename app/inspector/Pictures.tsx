@@ -1,6 +1,9 @@
-import { useMemo, type ReactNode } from 'react'
+import { ChevronLeft, ChevronRight } from 'lucide-react'
+import { useMemo, useState, type ReactNode } from 'react'
 import { formatScalar, type Scalar } from '../../src/math/scalar.ts'
 import { lengthOf, type Shape } from '../../src/model/values.ts'
+import { placeOf } from '../outputs/places.ts'
+import { IconButton } from '../ui/Button.tsx'
 import { GreyCanvas } from './GreyCanvas.tsx'
 import { endsOf, residueShades, shadesOf } from './shades.ts'
 import './pictures.css'
@@ -16,16 +19,18 @@ interface PicturesProps {
   outside?: { coefficients: readonly bigint[] | null; prime: bigint }
 }
 
-/** A matrix in shades of grey. Both sides share one scale, so that a wrong value looks wrong. */
+/** An image in shades of grey, or one of a stack of them. Both sides share one scale, so that a wrong value looks wrong. */
 export function Pictures({ shape, values, expected, isClear, outside }: PicturesProps): ReactNode {
-  const length = lengthOf(shape)
+  const [stack, length] = [shape.slice(0, -2), lengthOf(shape.slice(-2))]
+  const [columns, count] = [shape[shape.length - 1], lengthOf(stack)]
+  const [chosen, choose] = useState(0)
+  const index = Math.min(chosen, count - 1)
   const { ends, found, wanted } = useMemo(() => {
-    const scale = endsOf((expected ?? values ?? []).slice(0, length))
-    const [found, wanted] = [values, expected].map(
-      (side) => side && shadesOf(side.slice(0, length), scale),
-    )
+    const image = (side: readonly Scalar[]): Scalar[] => side.slice(index * length, (index + 1) * length)
+    const scale = endsOf(image(expected ?? values ?? []))
+    const [found, wanted] = [values, expected].map((side) => side && shadesOf(image(side), scale))
     return { ends: scale, found, wanted }
-  }, [values, expected, length])
+  }, [values, expected, length, index])
   const residues = outside?.coefficients && residueShades(outside.coefficients, outside.prime)
   return (
     <div className="pictures">
@@ -37,13 +42,22 @@ export function Pictures({ shape, values, expected, isClear, outside }: Pictures
         />
       )}
       {found && (
-        <Picture caption={isClear ? 'clear' : 'decrypted'} shades={found} columns={shape[1]} />
+        <Picture caption={isClear ? 'clear' : 'decrypted'} shades={found} columns={columns} />
       )}
-      {wanted && !isClear && <Picture caption="expected" shades={wanted} columns={shape[1]} />}
-      <p className="small muted">
-        Values from {formatScalar(ends.black)} (black) to {formatScalar(ends.white)} (white).
-        {outside && ' The ciphertext is drawn from its first coefficients, as a server sees them.'}
-      </p>
+      {wanted && !isClear && <Picture caption="expected" shades={wanted} columns={columns} />}
+      <div className="small muted pictures-legend">
+        {count > 1 && (
+          <div className="row">
+            <IconButton icon={ChevronLeft} label="Previous image" disabled={index === 0} onClick={() => choose(index - 1)} />
+            <span>[{placeOf(index, stack)}], {index + 1} of {count}</span>
+            <IconButton icon={ChevronRight} label="Next image" disabled={index === count - 1} onClick={() => choose(index + 1)} />
+          </div>
+        )}
+        <p>
+          From {formatScalar(ends.black, 4)} (black) to {formatScalar(ends.white, 4)} (white).
+          {outside && ' The ciphertext is what a server sees.'}
+        </p>
+      </div>
     </div>
   )
 }

@@ -1,6 +1,8 @@
 import { useVirtualizer } from '@tanstack/react-virtual'
 import { useEffect, useRef, type ReactNode } from 'react'
 import { formatScalar, isComplex, type Scalar } from '../../src/math/scalar.ts'
+import type { Shape } from '../../src/model/values.ts'
+import { placeOf } from '../outputs/places.ts'
 import { Term } from '../ui/Term.tsx'
 import { formatError } from './figures.ts'
 import type { Comparison } from './slots.ts'
@@ -12,8 +14,8 @@ const MOST_ROWS = 500_000
 interface SlotTableProps {
   comparison: Comparison
   heading: string
-  /** The width of a matrix, whose rows are then numbered as row and column. */
-  columns: number | null
+  /** Given, each value goes by its index on every axis. */
+  shape: Shape | null
   /** Any difference is wrong, as under BFV and BGV. */
   isExact: boolean
   /** A new object scrolls to its slot. */
@@ -22,7 +24,7 @@ interface SlotTableProps {
 
 /** Draws only the rows in view. */
 export function SlotTable(props: SlotTableProps): ReactNode {
-  const { comparison, heading, columns, isExact, focus } = props
+  const { comparison, heading, shape, isExact, focus } = props
   const { decrypted, expected, errors } = comparison
   const count = Math.min(comparison.count, MOST_ROWS)
   const scroller = useRef<HTMLDivElement>(null)
@@ -47,7 +49,7 @@ export function SlotTable(props: SlotTableProps): ReactNode {
         <table aria-label="Expected and decrypted values" aria-rowcount={count + 1}>
           <thead>
             <tr aria-rowindex={1}>
-              <th scope="col">{heading}</th>
+              <th scope="col" style={{ width: Math.max(52, 22 * (shape?.length ?? 0) + 8) }}>{heading}</th>
               <th scope="col">
                 <Term name="expected" />
               </th>
@@ -66,7 +68,7 @@ export function SlotTable(props: SlotTableProps): ReactNode {
                 style={{ height: ROW_HEIGHT }}
               >
                 <th scope="row">
-                  {columns ? `${Math.floor(index / columns)},${index % columns}` : index}
+                  {shape ? placeOf(index, shape).replaceAll(' ', '') : index}
                 </th>
                 <Cell value={expected?.[index]} />
                 <Cell value={decrypted?.[index]} />

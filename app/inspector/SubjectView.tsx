@@ -5,6 +5,7 @@ import type { Analysis, RunResult, StepTrace, Variable } from '../../src/session
 import { isPicture } from '../outputs/picture-shape.ts'
 import { OneCiphertext } from '../paillier/OneCiphertext.tsx'
 import { openDialog } from '../state/dialogs.ts'
+import { useSealDetails } from '../state/seal-details.ts'
 import { Button } from '../ui/Button.tsx'
 import { Term } from '../ui/Term.tsx'
 import { VerdictBadge } from '../ui/VerdictBadge.tsx'
@@ -31,6 +32,7 @@ interface SubjectViewProps {
 export function SubjectView(props: SubjectViewProps): ReactNode {
   const { report, subject, stale, title, picker, children } = props
   const { step } = subject
+  const details = useSealDetails()
   const outline = step === null ? null : report.steps[step]
   const trace = step === null ? null : traceOf(report, step)
   const output = subject.kind === 'output' ? subject.output : null
@@ -56,7 +58,7 @@ export function SubjectView(props: SubjectViewProps): ReactNode {
           {verdict && <VerdictBadge verdict={verdict} stale={stale} />}
         </div>
         {picker}
-        {figures.length > 0 && (
+        {details && figures.length > 0 && (
           <dl className="inspector-figures">
             {figures.map(({ term, value }) => (
               <div key={term}>
@@ -78,7 +80,7 @@ export function SubjectView(props: SubjectViewProps): ReactNode {
                   of <Term name="key set" /> <strong>{outline.keySet}</strong>
                 </>
               )}
-              {state?.ntt && (
+              {details && state?.ntt && (
                 <>
                   , in <Term name="NTT form" />
                 </>
@@ -128,7 +130,7 @@ export function SubjectView(props: SubjectViewProps): ReactNode {
           </Section>
         )}
         {children}
-        {report.parameters && typeof state?.level === 'number' && (
+        {details && report.parameters && typeof state?.level === 'number' && (
           <Chain parameters={report.parameters} level={state.level} scale={state.scale} />
         )}
         {report.paillier && detail?.coefficients && (
@@ -137,7 +139,7 @@ export function SubjectView(props: SubjectViewProps): ReactNode {
         {report.parameters && detail?.coefficients && (
           <OutsideView coefficients={detail.coefficients} prime={report.parameters.primes[0]} />
         )}
-      </div>{' '}
+      </div>
     </>
   )
 }

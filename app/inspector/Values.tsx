@@ -2,6 +2,7 @@ import { useMemo, useState, type ReactNode } from 'react'
 import { plural } from '../../src/model/figures.ts'
 import type { Parameters } from '../../src/model/parameters.ts'
 import type { OutputResult, StepDetail } from '../../src/session/protocol.ts'
+import { useSealDetails } from '../state/seal-details.ts'
 import { formatError } from './figures.ts'
 import { Section } from './Section.tsx'
 import { SlotPlot } from './SlotPlot.tsx'
@@ -22,6 +23,7 @@ interface ValuesProps {
 /** Expected beside decrypted: an output's own values, or a step's slots. */
 export function Values(props: ValuesProps): ReactNode {
   const { parameters, output, detail, isApproximated, failure } = props
+  const details = useSealDetails()
   const [wantsAll, setWantsAll] = useState(false)
   const [focus, setFocus] = useState<{ slot: number } | null>(null)
   const total = (detail?.decrypted ?? detail?.expected)?.length ?? 0
@@ -60,7 +62,7 @@ export function Values(props: ValuesProps): ReactNode {
               heading={
                 isPolynomial ? 'power' : !parameters || (output && !showsAll) ? 'index' : 'slot'
               }
-              columns={!showsAll && output?.shape.length === 2 ? output.shape[1] : null}
+              shape={output && !showsAll ? output.shape : null}
               isExact={isExact}
               focus={focus}
             />
@@ -75,7 +77,7 @@ export function Values(props: ValuesProps): ReactNode {
           </>
         )}
       </Section>
-      {hasRows && detail?.decrypted && <SlotRows slots={detail.decrypted} />}
+      {details && hasRows && detail?.decrypted && <SlotRows slots={detail.decrypted} />}
     </>
   )
 }

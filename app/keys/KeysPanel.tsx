@@ -33,6 +33,7 @@ import { openDialog } from '../state/dialogs.ts'
 import { useKeys } from '../state/keys.ts'
 import { notify } from '../state/notices.ts'
 import { keyParametersOf, useAnalysis } from '../state/results.ts'
+import { useSealDetails } from '../state/seal-details.ts'
 import { editProgram, useSyntax, useWorkspace } from '../state/workspace.ts'
 import { IconButton } from '../ui/Button.tsx'
 import { CommitInput } from '../ui/Field.tsx'
@@ -70,6 +71,7 @@ export function KeysPanel(): ReactNode {
   const keySet = analysis?.keySets.find((set) => set.name === name)
   const listed = useKeys((keys) => keys.listed)
   const held = listed.filter((key) => parameters && belongsTo(key, name, parameters))
+  const details = useSealDetails()
   const shown = { name, keySet, parameters, held }
   return (
     <Section
@@ -97,7 +99,7 @@ export function KeysPanel(): ReactNode {
           <Key key={kind} kind={kind} {...shown} />
         ))}
       </ul>
-      {!analysis?.paillier && <Rotations keySet={keySet} />}
+      {details && !analysis?.paillier && <Rotations keySet={keySet} />}
       {keySet?.sources.secretKey.from === 'nowhere' && (
         <p className="note small">Without its secret key, this set cannot decrypt.</p>
       )}

@@ -1,9 +1,9 @@
 import { Copy, Download, Search } from 'lucide-react'
 import { lazy, type ReactNode } from 'react'
-import { equals, formatScalar, type Scalar } from '../../src/math/scalar.ts'
+import { formatScalar, type Scalar } from '../../src/math/scalar.ts'
 import { plural } from '../../src/model/figures.ts'
 import { lengthOf, type Shape } from '../../src/model/values.ts'
-import type { OutputResult } from '../../src/session/protocol.ts'
+import type { OutputResult, RunResult } from '../../src/session/protocol.ts'
 import { ExportMenu } from '../files/ExportMenu.tsx'
 import { Boundary } from '../shell/Boundary.tsx'
 import { openDialog } from '../state/dialogs.ts'
@@ -15,8 +15,8 @@ import { isBlank } from '../steps/rows.ts'
 import { IconButton } from '../ui/Button.tsx'
 import { copyText } from '../ui/clipboard.ts'
 import { usePage } from '../ui/Pager.tsx'
-import { Term } from '../ui/Term.tsx'
 import { VerdictBadge } from '../ui/VerdictBadge.tsx'
+import { OutputValues } from './OutputValues.tsx'
 import { isPicture } from './picture-shape.ts'
 import './outputs.css'
 
@@ -25,8 +25,8 @@ const OutputPictures = lazy(async () => ({
 }))
 
 const PAGE = 20
-const MOST_COLUMNS = 32
-const COUNTED_AT_A_GLANCE = 4
+/** An output of so few values can stand beside another. */
+const FEW = 2
 
 export function Outputs(): ReactNode {
   const { result, stale } = useRun()
@@ -52,8 +52,8 @@ export function Outputs(): ReactNode {
         <ExportMenu />
       </header>
       <ul className="plain-list">
-        {items.map((output, index) => (
-          <Output key={`${index}:${output.name}`} output={output} />
+        {result && items.map((output, index) => (
+          <Output key={`${index}:${output.name}`} {...{ output, result, stale }} />
         ))}
       </ul>
       {items.length === 0 && <NoOutputs busy={busy} />}
@@ -73,25 +73,25 @@ function NoOutputs({ busy }: { busy: boolean }): ReactNode {
   return <p className="muted outputs-empty">{text}</p>
 }
 
-function Output({ output }: { output: OutputResult }): ReactNode {
-  const { result, stale } = useRun()
+function Output(props: { output: OutputResult; result: RunResult; stale: boolean }): ReactNode {
+  const { output, result, stale } = props
   const { name, shape, values, expected, maxError, verdict, note, steps, keySet } = output
   const step = steps.at(0)
   const look = (): void =>
-    step === undefined ? inspect(output.line) : inspect(result!.steps[step].span.line, step)
-  const isSaveable = !stale && step !== undefined && result?.trace[step].status === 'done'
+    step === undefined ? inspect(output.line) : inspect(result.steps[step].span.line, step)
+  const isSaveable = !stale && step !== undefined && result.trace[step].status === 'done'
   return (
-    <li className="output" aria-label={`Output ${name}`}>
+    <li className="output" data-size={isPicture(shape) ? 'picture' : lengthOf(shape) > FEW ? 'wide' : 'small'} aria-label={`Output ${name}`}>
       <div className="row output-title">
         <code className="clip">{name}</code>
         <VerdictBadge verdict={verdict} stale={stale} />
-        {result!.keySets.length > 1 && step !== undefined && (
+        {result.keySets.length > 1 && step !== undefined && (
           <span className="badge" title="Key set">
             {keySet}
           </span>
         )}
         <span className="small muted grow output-summary">
-          {shape.length === 2 ? shape.join(' × ') : plural(lengthOf(shape), 'value')}
+          {shape.length > 1 ? shape.join(' × ') : plural(lengthOf(shape), 'value')}
           {maxError !== null && maxError > 0 && ` · largest error ${maxError.toExponential(1)}`}
         </span>
         <IconButton icon={Search} label={`Inspect ${name}`} disabled={stale} onClick={look} />
@@ -99,88 +99,25 @@ function Output({ output }: { output: OutputResult }): ReactNode {
           icon={Copy}
           label={`Copy the values of ${name}`}
           disabled={!values || stale}
-          onClick={() => void copyText(listOf(values!, shape), `the values of ${name}`)}
+          onClick={() => values && void copyText(listOf(values, shape), `the values of ${name}`)}
         />
         <IconButton
           icon={Download}
           label={`Download ${name}`}
           disabled={!isSaveable}
-          onClick={() => openDialog({ kind: 'saveStep', step: step!, name, parts: steps })}
+          onClick={() => openDialog({ kind: 'saveStep', step: steps[0], name, parts: steps })}
         />
       </div>
       {(values ?? expected) &&
         (isPicture(shape) ? (
           <Boundary name="The picture">
-            <OutputPictures run={result!} output={output} />
+            <OutputPictures run={result} output={output} />
           </Boundary>
         ) : (
-          <Values output={output} onMore={look} />
+          <OutputValues output={output} onMore={look} />
         ))}
       {note && <p className="small muted">{note}</p>}
     </li>
-  )
-}
-
-function Values({ output, onMore }: { output: OutputResult; onMore: () => void }): ReactNode {
-  const { name, shape, values, expected, verdict, steps } = output
-  const length = lengthOf(shape)
-  const columns = Array.from({ length: Math.min(length, MOST_COLUMNS) }, (_, index) => index)
-  // Reals always differ a little, so only integers are marked one by one.
-  const differs = (index: number): boolean =>
-    verdict === 'wrong' &&
-    typeof values?.[index] === 'bigint' &&
-    expected !== null &&
-    !equals(values[index], expected[index])
-  return (
-    <div className="output-values" tabIndex={0}>
-      <table aria-label={`Values of ${name}`}>
-        {(shape.length === 2 || length > COUNTED_AT_A_GLANCE) && (
-          <thead>
-            <tr>
-              <th scope="row">{shape.length === 2 ? 'row, column' : 'index'}</th>
-              {columns.map((index) => (
-                <th key={index} scope="col">
-                  {shape.length === 2
-                    ? `${Math.floor(index / shape[1])}, ${index % shape[1]}`
-                    : index}
-                </th>
-              ))}
-            </tr>
-          </thead>
-        )}
-        <tbody>
-          {values && (
-            <tr data-wrong={verdict === 'wrong'}>
-              <th scope="row">{steps.length > 0 ? 'decrypted' : 'clear'}</th>
-              {columns.map((index) => (
-                <td key={index}>
-                  {differs(index) ? (
-                    <mark>{formatScalar(values[index])}</mark>
-                  ) : (
-                    formatScalar(values[index])
-                  )}
-                </td>
-              ))}
-            </tr>
-          )}
-          {expected && (
-            <tr className="muted">
-              <th scope="row">
-                <Term name="expected" />
-              </th>
-              {columns.map((index) => (
-                <td key={index}>{formatScalar(expected[index])}</td>
-              ))}
-            </tr>
-          )}
-        </tbody>
-      </table>
-      {length > MOST_COLUMNS && (
-        <button type="button" className="link small" onClick={onMore}>
-          {length - MOST_COLUMNS} more
-        </button>
-      )}
-    </div>
   )
 }
 

@@ -1,8 +1,16 @@
 import type { Shape } from '../../src/model/values.ts'
 
 const SHORTEST_SIDE = 8
+/** The maps inside a network are smaller than its images. */
+const SHORTEST_SIDE_IN_A_STACK = 4
 const LONGEST_SIDE = 4096
+/** A matrix that is longer than this is more likely a table. */
+const LONGEST_ASPECT = 3
 
-/** Whether a value is a matrix that is too large to read as numbers, and fits on a canvas. */
-export const isPicture = (shape: Shape): boolean =>
-  shape.length === 2 && shape.every((side) => side >= SHORTEST_SIDE && side <= LONGEST_SIDE)
+/** Whether the last two axes look like those of an image. Any before them count images or channels. */
+export function isPicture(shape: Shape): boolean {
+  if (shape.length < 2) return false
+  const [short, long] = shape.slice(-2).sort((a, b) => a - b)
+  const shortest = shape.length > 2 ? SHORTEST_SIDE_IN_A_STACK : SHORTEST_SIDE
+  return short >= shortest && long <= Math.min(LONGEST_SIDE, LONGEST_ASPECT * short)
+}

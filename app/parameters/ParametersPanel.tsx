@@ -3,11 +3,13 @@ import type { ReactNode } from 'react'
 import { findSetting } from '../../src/language/edits.ts'
 import type { Program } from '../../src/language/syntax.ts'
 import { isError, type Diagnostic } from '../../src/model/diagnostic.ts'
+import { plural } from '../../src/model/figures.ts'
 import { DEGREES, SECURITY_LEVELS, type Parameters } from '../../src/model/parameters.ts'
 import { offerParametersAsFile } from '../keys/actions.ts'
 import { PaillierParameters } from '../paillier/PaillierParameters.tsx'
 import { openDialog } from '../state/dialogs.ts'
 import { useAnalysis } from '../state/results.ts'
+import { showSealDetails, useSealDetails } from '../state/seal-details.ts'
 import { editProgram, useSyntax } from '../state/workspace.ts'
 import { Button, IconButton } from '../ui/Button.tsx'
 import { Checkbox, CommitInput } from '../ui/Field.tsx'
@@ -38,6 +40,7 @@ export function ParametersPanel(): ReactNode {
   const parameters = analysis?.parameters ?? null
   const file = loadedFile(program, 'parameters')
   const scheme = writtenValue(program, 'scheme')?.toLowerCase() ?? parameters?.scheme
+  const details = useSealDetails()
   const refusal = analysis?.diagnostics.find(isAboutParameters)
   if (scheme ? scheme === 'paillier' : analysis?.paillier) return <PaillierParameters />
   return (
@@ -60,8 +63,39 @@ export function ParametersPanel(): ReactNode {
       }
     >
       {file !== null && <FromFile file={file} parameters={parameters} />}
-      <Settings program={program} parameters={parameters} scheme={scheme} locked={file !== null} />
+      <SchemeSetting scheme={scheme} locked={file !== null} />
+      {details && <Settings {...{ program, parameters, scheme }} locked={file !== null} />}
+      {scheme === 'ckks' && <Bits program={program} name="precision" label="Precision" />}
       {refusal && <p className="problem small">{refusal.message}</p>}
+      {details ? <Details {...{ program, parameters, scheme }} /> : <Summary parameters={parameters} />}
+      <CompareButton />
+    </Section>
+  )
+}
+
+function Summary({ parameters }: { parameters: Parameters | null }): ReactNode {
+  const isChosen = useAnalysis()?.chosen.settings.includes('coeff')
+  return (
+    <p className="small muted">
+      {parameters && (
+        <>
+          {isChosen ? 'Chosen for this program: ' : 'Written in the program: '}
+          <Term name="degree" /> {parameters.degree}, {plural(parameters.primes.length, 'prime')},{' '}
+          {parameters.security === 'none' ? 'no' : `${parameters.security}-bit`}{' '}
+          <Term name="security" />.{' '}
+        </>
+      )}
+      <button type="button" className="link" onClick={() => showSealDetails(true)}>
+        Show all settings
+      </button>
+    </p>
+  )
+}
+
+function Details({ program, parameters, scheme }: Omit<SettingsProps, 'locked'>): ReactNode {
+  const analysis = useAnalysis()
+  return (
+    <>
       {analysis?.chosen.explanation && analysis.steps.length > 0 && (
         <p className="note small" role="note">
           {analysis.chosen.explanation}
@@ -92,8 +126,7 @@ export function ParametersPanel(): ReactNode {
           Fit to this program
         </Button>
       )}
-      <CompareButton />
-    </Section>
+    </>
   )
 }
 
@@ -112,7 +145,6 @@ function Settings({ program, parameters, scheme, locked }: SettingsProps): React
   const security = SECURITY_LEVELS.find((level) => String(level) === writtenSecurity)
   return (
     <>
-      <SchemeSetting scheme={scheme} locked={locked} />
       <Setting label="Security" term="security">
         {(id) => (
           <Select
@@ -153,10 +185,7 @@ function Settings({ program, parameters, scheme, locked }: SettingsProps): React
       </Setting>
       <Primes parameters={parameters} degree={degree} security={security ?? 128} locked={locked} />
       {scheme === 'ckks' ? (
-        <>
-          <Bits program={program} name="scale" label="Scale" chosen={parameters?.scaleBits} />
-          <Bits program={program} name="precision" label="Precision" />
-        </>
+        <Bits program={program} name="scale" label="Scale" chosen={parameters?.scaleBits} />
       ) : (
         <PlainModulus program={program} parameters={parameters} locked={locked} />
       )}

@@ -1,4 +1,4 @@
-import { Ungroup } from 'lucide-react'
+import { SlidersHorizontal, Ungroup } from 'lucide-react'
 import { lazy, useState, type ReactNode } from 'react'
 import { FilesPanel } from '../files/FilesPanel.tsx'
 import { KeysPanel } from '../keys/KeysPanel.tsx'
@@ -6,6 +6,7 @@ import { Outputs } from '../outputs/Outputs.tsx'
 import { ParametersPanel } from '../parameters/ParametersPanel.tsx'
 import { openDialog } from '../state/dialogs.ts'
 import { hasManagedSteps, useAnalysis } from '../state/results.ts'
+import { showSealDetails, useSealDetails } from '../state/seal-details.ts'
 import { useView } from '../state/view.ts'
 import { StepList } from '../steps/StepList.tsx'
 import { Button } from '../ui/Button.tsx'
@@ -47,6 +48,7 @@ export function ProgramColumn(): ReactNode {
   const started = useStarted()
   const [textWasShown, setTextWasShown] = useState(false)
   if (tab === 'text' && !textWasShown) setTextWasShown(true)
+  const details = useSealDetails()
   const isManaged = hasManagedSteps(useAnalysis())
   const steps = (
     <Boundary name="The step list">
@@ -65,15 +67,27 @@ export function ProgramColumn(): ReactNode {
           { value: 'text', label: 'Text', content: text, keepMounted: true },
         ]}
         actions={
-          isManaged && (
+          <>
+            {isManaged && (
+              <Button
+                variant="quiet"
+                icon={Ungroup}
+                className="wide-only"
+                onClick={() => openDialog({ kind: 'rewrite', how: 'expand' })}
+              >
+                Expand to raw calls
+              </Button>
+            )}
             <Button
               variant="quiet"
-              icon={Ungroup}
-              onClick={() => openDialog({ kind: 'rewrite', how: 'expand' })}
+              icon={SlidersHorizontal}
+              aria-pressed={details}
+              title="SEAL's settings, and the level, size and scale of each value"
+              onClick={() => showSealDetails(!details)}
             >
-              Expand to raw calls
+              SEAL details
             </Button>
-          )
+          </>
         }
       />
       <Boundary name="The outputs">

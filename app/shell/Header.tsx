@@ -47,7 +47,7 @@ export function Header(): ReactNode {
         </Button>
       )}
       <Button className="palette-button" {...doing(COMMANDS.palette)}>
-        Commands <kbd aria-hidden>{labelOf(COMMANDS.palette.keys![0])}</kbd>
+        <span>Commands</span> <kbd aria-hidden>{COMMANDS.palette.keys?.map(labelOf)}</kbd>
       </Button>
       <Button
         variant="quiet"

@@ -19,7 +19,7 @@ const LAB_ITEMS = LABS.map(({ path, title }) => (
 export function FileMenu(): ReactNode {
   const button = (
     <Button variant="quiet">
-      File
+      <span>File</span>
       <ChevronDown aria-hidden className="wide-only" />
     </Button>
   )

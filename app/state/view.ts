@@ -10,6 +10,8 @@ export interface View {
   detailsTab: 'inspector' | 'code' | 'protocol'
   /** The one column that a phone shows. */
   column: Column
+  /** Null while neither the user nor the program has asked for SEAL's details. */
+  sealDetails: boolean | null
 }
 
 export const useView = create<View>(() => ({
@@ -17,6 +19,7 @@ export const useView = create<View>(() => ({
   programTab: 'steps',
   detailsTab: 'inspector',
   column: 'program',
+  sealDetails: null,
 }))
 
 export function select(line: number, step: number | null = null): void {

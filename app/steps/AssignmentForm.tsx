@@ -1,5 +1,6 @@
 import { useState, type ReactNode } from 'react'
 import type { Scheme } from '../../src/model/parameters.ts'
+import { capitalized } from '../files/names.ts'
 import { KeySetField } from '../keys/KeySetField.tsx'
 import { Checkbox, Field, TextField, TextInput, VERBATIM } from '../ui/Field.tsx'
 import { Form } from '../ui/Form.tsx'
@@ -44,6 +45,10 @@ const NUMBERS = ' numbers'
 function readOperand(slot: Slot, operand: string, scope: Scope): Reading {
   if (scope.has(operand) || !takesNumbers(slot) || (slot.optional && operand.trim() === '')) {
     return { expression: operand.trim(), description: '' }
+  }
+  if (slot.kind === 'subscripts') {
+    const indexed = readExpression(`x[${operand}]`)
+    return 'problem' in indexed ? indexed : { expression: operand.trim(), description: '' }
   }
   const reading = readValues(operand)
   return 'problem' in reading ? { problem: `${slot.name}: ${reading.problem}` } : reading
@@ -163,14 +168,15 @@ interface OperandFieldProps {
 
 function OperandField({ slot, scope, value, onChange }: OperandFieldProps): ReactNode {
   const names = candidatesFor(slot, scope)
-  const [isTyped, setTyped] = useState(takesNumbers(slot) && !names.includes(value))
-  const label = `Operand ${slot.name}`
+  const [isTyped, setTyped] = useState(takesNumbers(slot) && !names.includes(value) && !(slot.optional && value === '' && names.length > 0))
+  const label = slot.otherwise === undefined ? `Operand ${slot.name}` : capitalized(slot.name)
   if (isTyped && names.length === 0) {
-    const placeholder = slot.optional ? 'optional' : undefined
+    const placeholder = slot.otherwise ?? (slot.optional ? 'optional' : undefined)
     return <TextField label={label} placeholder={placeholder} value={value} onChange={onChange} />
   }
   const options = [
-    ...(isTyped || names.includes(value) ? [] : [value]),
+    ...(slot.optional ? [{ value: '', label: 'none' }] : []),
+    ...(isTyped || names.includes(value) || value === '' ? [] : [value]),
     ...names,
     ...(takesNumbers(slot) ? [{ value: NUMBERS, label: 'Numbers…' }] : []),
   ]

@@ -2,6 +2,7 @@ import type { ReactNode } from 'react'
 import { formatBytes, formatScale } from '../../src/model/figures.ts'
 import { topLevel, type Parameters } from '../../src/model/parameters.ts'
 import type { State } from '../../src/model/plan.ts'
+import type { Shape } from '../../src/model/values.ts'
 import { useIsPaillier } from '../state/results.ts'
 import { Term } from '../ui/Term.tsx'
 import type { Measures } from './facts.ts'
@@ -14,6 +15,7 @@ export function FigureHeadings({ ckks }: { ckks: boolean }): ReactNode {
   const paillier = useIsPaillier()
   return (
     <div className="figures" data-paillier={paillier}>
+      <span className="figure-shape">shape</span>
       <span className="figure-level">
         <Term name="level" />
       </span>
@@ -44,15 +46,19 @@ interface FiguresProps {
   predicted: State | null
   measures: Measures | null
   stale: boolean
+  shape?: Shape
 }
 
-export function Figures({ parameters, predicted, measures, stale }: FiguresProps): ReactNode {
+export function Figures({ parameters, predicted, measures, stale, shape }: FiguresProps): ReactNode {
   const state = (!stale && measures?.state) || predicted
   const ckks = parameters?.scheme === 'ckks'
   const paillier = useIsPaillier()
   const { bits = null, bytes = null, ms = null } = measures ?? {}
   return (
     <div className="figures" data-stale={stale} data-paillier={paillier}>
+      <Figure name="shape" label="shape">
+        {shape && (shape.join(' × ') || '1')}
+      </Figure>
       <Figure name="level" label="level">
         {parameters && state?.level != null && (
           <Level level={state.level} top={topLevel(parameters)} />

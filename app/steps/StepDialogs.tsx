@@ -115,13 +115,18 @@ function assignmentOf(program: Program, { name, value, using }: StatementOf<'ass
     keySet: using?.text ?? '',
     shown: isOutput(program, name.text, name.span.line),
   }
-  if (value.kind === 'call' && value.options.length === 0 && !base.formula.includes('#')) {
-    const entry = CATALOG.find(({ signature }) => signature.startsWith(`${value.callee.text}(`))
-    const needed = entry?.slots.filter(({ optional }) => !optional).length ?? 0
-    const given = value.operands.map(written)
-    if (entry && given.length >= needed && given.length <= entry.slots.length) {
-      return { ...base, entry, operands: entry.slots.map((_, index) => given[index] ?? '') }
-    }
+  const entry = value.kind === 'call' && CATALOG.find(({ signature }) => signature.startsWith(`${value.callee.text}(`))
+  if (entry && !base.formula.includes('#')) {
+    const operands = entry.slots.map((slot, index) => {
+      const given =
+        slot.otherwise === undefined
+          ? value.operands.at(index)
+          : value.options.find((option) => option.name.text === slot.name)?.value
+      return given ? written(given) : ''
+    })
+    const holdsAll = operands.filter(Boolean).length === value.operands.length + value.options.length
+    const isWhole = entry.slots.every(({ optional }, index) => optional || operands[index] !== '')
+    if (holdsAll && isWhole) return { ...base, entry, operands }
   }
   return { ...base, entry: null, operands: [] }
 }

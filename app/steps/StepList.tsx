@@ -3,6 +3,7 @@ import type { ReactNode } from 'react'
 import { writtenValue } from '../parameters/settings.ts'
 import { openDialog } from '../state/dialogs.ts'
 import { useResults } from '../state/results.ts'
+import { useSealDetails } from '../state/seal-details.ts'
 import { useView } from '../state/view.ts'
 import { useSyntax, useWorkspace } from '../state/workspace.ts'
 import { Button } from '../ui/Button.tsx'
@@ -28,9 +29,10 @@ export function StepList(): ReactNode {
   const { items, pager } = usePage(rows, PAGE, 'lines', selected ? rows.indexOf(selected) : -1)
   const scheme = analyzed?.analysis.parameters?.scheme ?? writtenValue(program, 'scheme')
   const reordering = useReordering()
+  const details = useSealDetails()
   const intro = introOf(program)
   return (
-    <div className="steps">
+    <div className="steps" data-details={details}>
       {intro && (
         <p className="steps-intro">
           <strong>{intro[0]}</strong> {intro[1]}
@@ -47,7 +49,7 @@ export function StepList(): ReactNode {
           Then add the steps that compute on it.
         </p>
       ) : (
-        <div className="steps-heading">
+        <div className="steps-heading" data-paged={Boolean(pager)}>
           <div className="grow row">{pager}</div>
           <FigureHeadings ckks={scheme === 'ckks'} />
           <span className="step-menu" />

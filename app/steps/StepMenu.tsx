@@ -74,7 +74,7 @@ export function StepMenu({ scope, scheme, onPick }: StepMenuProps): ReactNode {
     <Command className="step-picker" label="Search for a step" shouldFilter={false} loop>
       <Command.Input
         className="input"
-        placeholder="Search the calls, or type a formula"
+        placeholder="Search for a job or a SEAL call, or type a formula"
         value={typed}
         onValueChange={setTyped}
         {...VERBATIM}
@@ -95,7 +95,7 @@ export function StepMenu({ scope, scheme, onPick }: StepMenuProps): ReactNode {
   )
 }
 
-const headingOf = ({ raw, group }: Entry): string => `${raw ? 'SEAL calls' : 'Managed'} · ${group}`
+const headingOf = ({ raw, group }: Entry): string => (raw ? `SEAL calls · ${group}` : group)
 
 interface ItemProps {
   title: string

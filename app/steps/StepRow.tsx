@@ -116,6 +116,7 @@ export function StepRow({ row, analyzed, ran, reordering }: StepRowProps): React
           predicted={(known && analysis?.steps[resultSteps(known)[0]]?.state) ?? null}
           measures={measures}
           stale={stale}
+          shape={variable?.shape}
         />
         <RowMenu row={row} />
       </div>
@@ -137,10 +138,10 @@ export const indent = ({ depth }: Row): { paddingLeft: string } => ({
 })
 
 function onKey(event: KeyboardEvent<HTMLElement>, row: Row): void {
-  const list = event.currentTarget.closest('ol')!
-  const lines = (): HTMLElement[] => [...list.querySelectorAll<HTMLElement>('[data-line]')]
+  const list = event.currentTarget.closest('ol')
+  const lines = (): HTMLElement[] => [...(list?.querySelectorAll<HTMLElement>('[data-line]') ?? [])]
   const position = lines().indexOf(event.currentTarget)
-  const command = KEYED.find(({ keys }) => keys!.some((chord) => isPressed(chord, event)))
+  const command = KEYED.find(({ keys }) => keys?.some((chord) => isPressed(chord, event)))
   const direction = { ArrowUp: -1, ArrowDown: 1 }[event.key]
   if (command === ROW_COMMANDS.edit) editRow(row)
   else if (command) {

@@ -6,8 +6,10 @@ import { SCHEMES, type Scheme } from '../../src/model/parameters.ts'
 export interface Slot {
   name: string
   /** `value` is an operand of managed math: anything, encrypted or clear. */
-  kind: OperandKind | 'value'
+  kind: OperandKind | 'value' | 'subscripts'
   optional?: boolean
+  /** For a named operand such as `axis: 0`: what it is if it is left out. */
+  otherwise?: string
 }
 
 /** One thing that the step menu offers. */
@@ -17,6 +19,8 @@ export interface Entry {
   signature: string
   help: string
   group: string
+  /** Everyday words that should find it. */
+  words?: string
   raw: boolean
   slots: readonly Slot[]
   schemes: readonly (Scheme | 'paillier')[]
@@ -24,8 +28,16 @@ export interface Entry {
 }
 
 function call(name: string, facts: Omit<Entry, 'name' | 'signature' | 'write'>): Entry {
-  const write = (operands: string[]): string => `${name}(${operands.filter(Boolean).join(', ')})`
-  return { name, signature: write(facts.slots.map((slot) => slot.name)), write, ...facts }
+  const { slots } = facts
+  const write = (operands: string[]): string => {
+    const written = operands.flatMap((operand, index) => {
+      if (operand === '') return []
+      return slots[index].otherwise === undefined ? operand : `${slots[index].name}: ${operand}`
+    })
+    return `${name}(${written.join(', ')})`
+  }
+  const positional = slots.filter(({ otherwise }) => otherwise === undefined)
+  return { name, signature: write(positional.map((slot) => slot.name)), write, ...facts }
 }
 
 const RAW_CALLS = Object.entries<Operation>(OPERATIONS).map(([name, operation]) => {
@@ -46,12 +58,13 @@ const MANAGED_SLOTS: Record<string, Slot['kind']> = {
 const MANAGED_CALLS = Object.entries<FunctionDefinition>(FUNCTIONS)
   // Data has a form of its own, and `shaped` is for programs that Sealpad has expanded.
   .filter(([name, { group }]) => group !== 'Data' && name !== 'shaped')
-  .map(([name, { help, group, operands, schemes }]) => {
+  .map(([name, { help, group, words, operands, options = {}, schemes }]) => {
     const slots = operands.map((operand) => {
       const slot = operand.replace(/[.?]+$/, '')
       return { name: slot, kind: MANAGED_SLOTS[slot] ?? 'value', optional: operand.endsWith('?') }
     })
-    return call(name, { help, group, raw: false, slots, schemes })
+    const named = Object.entries(options).map(([option, otherwise]): Slot => ({ name: option, kind: 'integer', optional: true, otherwise }))
+    return call(name, { help, group, words, raw: false, slots: [...slots, ...named], schemes })
   })
 
 const bracketed = (operand: string): string =>
@@ -101,6 +114,18 @@ const OPERATORS = [
     slots: [value, integer('from'), integer('to')],
     write: ([x, from, to]) => `${bracketed(x)}[${from}:${to}]`,
   }),
+  operator('', 'rows and columns', 'Any part of an array, as in NumPy: :, 0 is the first column.', {
+    signature: 'x[…]',
+    slots: [value, { name: 'subscripts', kind: 'subscripts' }],
+    write: ([x, subscripts]) => `${bracketed(x)}[${subscripts}]`,
+  }),
+  operator('', 'look up', 'The entry of a table at an index that may be secret.', {
+    signature: 'table[i]',
+    group: 'Queries',
+    slots: [{ name: 'table', kind: 'value' }, { name: 'i', kind: 'value' }],
+    schemes: ['bfv', 'bgv'],
+    write: ([table, i]) => `${bracketed(table)}[${i}]`,
+  }),
   comparison('<', 'less', 'a is less than b'),
   comparison('>', 'greater', 'a is greater than b'),
   comparison('<=', 'at most', 'a is at most b'),
@@ -111,7 +136,7 @@ const OPERATORS = [
 
 const isArithmetic = ({ group }: Entry): boolean => group === 'Arithmetic'
 
-const ADDITIVE = /^(plus|minus|times|divide|matrix product|index|slice)$/
+const ADDITIVE = /^(plus|minus|times|divide|matrix product|index|slice|rows and columns)$/
 
 const withPaillier = (entry: Entry): Entry =>
   ADDITIVE.test(entry.name) ? { ...entry, schemes: [...entry.schemes, 'paillier'] } : entry
@@ -122,7 +147,7 @@ export const CATALOG: Entry[] = [
   ...RAW_CALLS.filter((entry) => !isArithmetic(entry)),
 ]
 
-/** What someone who knows spreadsheets or NumPy, and not SEAL, would look for. */
+/** What someone who knows spreadsheets, SQL or NumPy, and not SEAL, would look for. */
 const EVERYDAY_WORDS: Partial<Record<string, string>> = {
   sum: 'total count',
   dot: 'weighted sum inner product sumproduct score',
@@ -132,10 +157,19 @@ const EVERYDAY_WORDS: Partial<Record<string, string>> = {
   less: 'compare threshold below under',
   variance: 'standard deviation std spread',
   sqrt: 'standard deviation std',
-  max: 'maximum largest',
+  max: 'maximum largest top highest',
   min: 'minimum smallest',
   abs: 'absolute',
-  concat: 'join append',
+  concat: 'append union stack',
+  'rows and columns': 'column row select crop axis',
+  'look up': 'join vlookup retrieve fetch database pir',
+  equal: 'filter match countif',
+  where: 'filter if case when sumif mask',
+  isin: 'member join in exists contains intersect match',
+  groupsum: 'group by count pivot sumif subtotal',
+  histogram: 'count bins buckets group by frequency',
+  argmax: 'top winner best highest',
+  sort: 'top order by rank median',
   rotate: 'shift roll',
 }
 
@@ -143,14 +177,15 @@ const EVERYDAY_WORDS: Partial<Record<string, string>> = {
 export function search(query: string): Entry[] {
   const wanted = query.toLowerCase().replace(/[\s_]/g, '')
   const phrase = ` ${query.toLowerCase().trim().replace(/\s+/g, ' ')}`
-  const rank = ({ name, signature, help, group }: Entry): number => {
-    const plain = name.toLowerCase().replace(' ', '')
+  const rank = ({ name, signature, help, group, words = '', slots }: Entry): number => {
+    const plain = name.toLowerCase().replaceAll(' ', '')
     const tests = [
       plain === wanted,
       plain.startsWith(wanted),
       plain.includes(wanted),
-      ` ${EVERYDAY_WORDS[name] ?? ''}`.includes(phrase),
+      ` ${EVERYDAY_WORDS[name] ?? ''} ${words}`.includes(phrase),
       ` ${help} ${group}`.toLowerCase().includes(phrase),
+      slots.some((slot) => slot.otherwise !== undefined && slot.name.startsWith(wanted)),
       signature.toLowerCase().replaceAll(' ', '').includes(wanted),
     ]
     return tests.indexOf(true)

@@ -52,6 +52,7 @@ const ACCEPTS: Record<Slot['kind'], { kinds: Kind[]; typed: string | null }> = {
   data: { kinds: ['clear'], typed: '1, 2, 3' },
   value: { kinds: ['ciphertext', 'clear'], typed: '2' },
   integer: { kinds: [], typed: '1' },
+  subscripts: { kinds: [], typed: ':, 0' },
   scaleBits: { kinds: [], typed: '40' },
 }
 
@@ -75,7 +76,7 @@ export function obstacleTo(entry: Entry, scope: Scope): string | null {
   return unmet ? `needs a ${unmet.kind === 'plaintext' ? 'plaintext' : 'ciphertext'}` : null
 }
 
-const FIRST_INTEGERS: Record<string, string> = { exponentiate: '2', power: '2', applyGalois: '3' }
+const FIRST_INTEGERS: Record<string, string> = { exponentiate: '2', power: '2', applyGalois: '3', avgpool: '2', maxpool: '2' }
 
 /** The latest fitting values, in the order that they were made; a comparison starts with a limit. */
 export function firstOperands(entry: Entry, scope: Scope): string[] {

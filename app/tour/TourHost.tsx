@@ -1,10 +1,7 @@
-import { X } from 'lucide-react'
 import { lazy, type ReactNode } from 'react'
 import { Boundary } from '../shell/Boundary.tsx'
-import { Button, IconButton } from '../ui/Button.tsx'
-import { startTour } from './start.ts'
+import { Welcome } from '../start/Welcome.tsx'
 import { closeTour, useTourPhase } from './state.ts'
-import './offer.css'
 
 const Tour = lazy(async () => ({ default: (await import('./Tour.tsx')).Tour }))
 
@@ -19,15 +16,5 @@ export function TourHost(): ReactNode {
       </Boundary>
     )
   }
-  return (
-    <section className="tour-offer row" aria-label="Welcome">
-      <p>
-        <strong>Homomorphic encryption</strong> computes on data that stays encrypted.
-        <span className="wide-only"> Sealpad runs it live, in your browser.</span>
-      </p>
-      <Button onClick={() => void startTour()}>Take the tour</Button>
-      <span className="grow" />
-      <IconButton icon={X} label="No tour, thanks" onClick={closeTour} />
-    </section>
-  )
+  return <Welcome />
 }

@@ -28,11 +28,12 @@ export function closeTour(): void {
 /** Not done on import, since the bridge shares this file and must leave the storage alone. */
 export function offerTour(): void {
   useTourPhase.setState(phaseOnArrival())
-  // Someone who has set to work is not asked on the next visit. The offer stays on this one, since
-  // taking it away would move the page under the pointer.
-  const stop = useWorkspace.subscribe(({ past }) => {
-    if (past.length === 0) return
-    stopOffering()
-    stop()
+  // Someone who has set to work is not asked on the next visit. The offer stays until another
+  // workspace opens, since taking it away at an edit would move the page under the pointer.
+  useWorkspace.subscribe(({ past, future, source }, before) => {
+    if (source === before.source || before.source.program === '') return
+    if (useTourPhase.getState() !== 'offered') return
+    if (past.length + future.length === 0) closeTour()
+    else stopOffering()
   })
 }

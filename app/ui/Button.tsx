@@ -11,7 +11,7 @@ export function Button(props: ButtonProps): ReactNode {
   return (
     <button type="button" className={`button ${className}`} data-variant={variant} {...rest}>
       {Icon && <Icon aria-hidden />}
-      {children}
+      {typeof children === 'string' ? <span>{children}</span> : children}
     </button>
   )
 }

@@ -39,7 +39,7 @@ export function MenuItem({ icon: Icon, shortcut, children, ...rest }: MenuItemPr
   return (
     <DropdownMenu.Item className="menu-item" {...rest}>
       {Icon && <Icon aria-hidden />}
-      {children}
+      <span>{children}</span>
       {shortcut && <kbd aria-hidden>{shortcut}</kbd>}
     </DropdownMenu.Item>
   )

@@ -24,13 +24,13 @@ export function Tabs<Value extends string>(props: TabsProps<Value>): ReactNode {
     <Primitive.Root
       className="tabs"
       value={value}
-      onValueChange={(chosen) => onChange(tabs.find((tab) => tab.value === chosen)!.value)}
+      onValueChange={(chosen) => onChange(chosen as Value)}
     >
       <div className="tabs-bar">
         <Primitive.List aria-label={label}>
           {tabs.map((tab) => (
             <Primitive.Trigger key={tab.value} value={tab.value} className="tab">
-              {tab.label}
+              <span>{tab.label}</span>
             </Primitive.Trigger>
           ))}
         </Primitive.List>

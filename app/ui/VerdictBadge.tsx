@@ -15,7 +15,7 @@ export function VerdictBadge({ verdict, stale }: { verdict: Verdict; stale: bool
   return (
     <span className="badge" data-tone={tone}>
       <Icon aria-hidden />
-      {text}
+      <span>{text}</span>
     </span>
   )
 }

@@ -157,7 +157,7 @@ export function show(contents: Contents, base: WorkspaceRecord | null, untouched
   markSaved(base ? program : '')
   forgetKeysInUse()
   clearResults()
-  useView.setState({ selection: null })
+  useView.setState({ selection: null, sealDetails: null })
   useWorkspace.setState({ name, source: { program, files }, past: [], future: [] })
   useStanding.setState({ ...FRESH_STANDING, untouched })
   replaceKeys(keys)
