@@ -1,12 +1,11 @@
 import { useMemo, useState, type ReactNode } from 'react'
 import { textOf } from '../../src/language/edits.ts'
-import { parse } from '../../src/language/parser.ts'
 import type { Program } from '../../src/language/syntax.ts'
 import type { Analysis, RunResult } from '../../src/session/protocol.ts'
 import { ProgramText } from '../editor/ProgramText.tsx'
 import { useResults } from '../state/results.ts'
 import { select, useView } from '../state/view.ts'
-import { useSyntax, useWorkspace } from '../state/workspace.ts'
+import { syntaxOf, useSyntax, useWorkspace } from '../state/workspace.ts'
 import { isBlank } from '../steps/rows.ts'
 import { Approximation } from './Approximation.tsx'
 import { ProgramChart } from './ProgramChart.tsx'
@@ -36,13 +35,14 @@ function useBasis(line: number | undefined): Basis | null {
   const analyzed = useResults((results) => results.analyzed)
   const isOutdated = useMemo(() => {
     if (!ran || ran.source === source || analyzed?.source === ran.source) return false
-    const then = parse(ran.source.program)
+    const then = syntaxOf(ran.source)
     return line !== undefined && statementText(then, line) !== statementText(current, line)
   }, [ran, analyzed, source, current, line])
   const chosen = ran && !isOutdated ? { ...ran, analysis: ran.result } : analyzed
-  const text = chosen?.source.program ?? ''
-  const program = useMemo(() => parse(text), [text])
-  return chosen && { report: chosen.analysis, program, stale: chosen.source !== source }
+  const basis = chosen?.source
+  const program = useMemo(() => basis && syntaxOf(basis), [basis])
+  if (!chosen || !program) return null
+  return { report: chosen.analysis, program, stale: chosen.source !== source }
 }
 
 /** Everything about the selected step. */
@@ -64,7 +64,7 @@ export function Inspector(): ReactNode {
   const index = picked?.selection === selection ? picked.index : selected
   const subject: Subject | undefined = subjects[index] ?? subjects[found?.main ?? 0]
   const pick = (index: number): void => {
-    select(line!, subjects[index].step)
+    if (line) select(line, subjects[index].step)
     setPicked({ selection: useView.getState().selection, index })
   }
   const title = found ? textOf(basis.program.text, found.statement.span).replace(/\s+/g, ' ') : ''

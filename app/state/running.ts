@@ -10,6 +10,8 @@ import { currentSource, useWorkspace } from './workspace.ts'
 const QUICK_RUN_MS = 1500
 const MODEST_RUN_BYTES = 512 * 2 ** 20
 const SETTLE_MS = 60
+/** Taking in the results of so many characters holds the page up, so they wait for a pause in typing. */
+const [LONG_PROGRAM, LONG_SETTLE_MS] = [10_000, 400]
 
 let runsUnderWay = 0
 /** The source of the whole run that was asked for last, until it ends. */
@@ -92,7 +94,8 @@ export function followEdits(): void {
   useWorkspace.subscribe(({ source }, previous) => {
     if (source === previous.source) return
     clearTimeout(timer)
-    timer = setTimeout(() => void analyzeLatest(), SETTLE_MS)
+    const isLong = source.program.length > LONG_PROGRAM
+    timer = setTimeout(() => void analyzeLatest(), isLong ? LONG_SETTLE_MS : SETTLE_MS)
   })
 }
 

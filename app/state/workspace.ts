@@ -75,12 +75,15 @@ export function redo(): void {
   })
 }
 
-let parsed = parse('')
+/** The text as it stands, and the few before it that results may still be about. */
+const TREES_KEPT = 4
+let trees: Program[] = []
 
 /** The syntax tree, parsed once for all the panels. */
 export function syntaxOf({ program }: Source): Program {
-  if (parsed.text !== program) parsed = parse(program)
-  return parsed
+  const tree = trees.find(({ text }) => text === program) ?? parse(program)
+  if (trees[0] !== tree) trees = [tree, ...trees.filter((other) => other !== tree)].slice(0, TREES_KEPT)
+  return tree
 }
 
 export const useSyntax = (): Program => useWorkspace(({ source }) => syntaxOf(source))

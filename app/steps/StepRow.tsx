@@ -7,7 +7,7 @@ import { isPressed } from '../commands/chords.ts'
 import type { Command } from '../commands/command.ts'
 import type { Analyzed, Ran } from '../state/results.ts'
 import { select, useView } from '../state/view.ts'
-import { useWorkspace } from '../state/workspace.ts'
+import { syntaxOf, useWorkspace } from '../state/workspace.ts'
 import { IconButton } from '../ui/Button.tsx'
 import { editRow } from './actions.ts'
 import { Calls } from './Calls.tsx'
@@ -18,7 +18,7 @@ import { Findings } from './Findings.tsx'
 import type { Reordering } from './reordering.ts'
 import { ROW_COMMANDS } from './row-commands.ts'
 import { RowMenu } from './RowMenu.tsx'
-import type { Row } from './rows.ts'
+import { commentsOf, type Row } from './rows.ts'
 import { StatusMark } from './StatusMark.tsx'
 
 const KEYED = Object.values<Command<Row>>(ROW_COMMANDS).filter(({ keys }) => keys)
@@ -42,6 +42,7 @@ export function StepRow({ row, analyzed, ran, reordering }: StepRowProps): React
     if (isSelected) element.current?.scrollIntoView({ block: 'nearest' })
   }, [isSelected])
 
+  const comments = commentsOf(syntaxOf(source), row)
   const known = analyzed && factsOf(analyzed.source, analyzed.analysis).rows.get(row.id)
   const traced = ran && factsOf(ran.source, ran.result).rows.get(row.id)
   const measures =
@@ -53,9 +54,9 @@ export function StepRow({ row, analyzed, ran, reordering }: StepRowProps): React
   const keySet = (analysis?.keySets.length ?? 0) > 1 || variable?.keySet !== MAIN_KEY_SET
   return (
     <li className="step" data-kind={row.statement.kind} {...reordering.target(row)}>
-      {row.commentAbove && (
+      {comments.above && (
         <p className="step-comment" style={indent(row)}>
-          {row.commentAbove}
+          {comments.above}
         </p>
       )}
       <div
@@ -81,7 +82,7 @@ export function StepRow({ row, analyzed, ran, reordering }: StepRowProps): React
           onKeyDown={(event) => onKey(event, row)}
         >
           <Code text={row.text} />
-          {row.commentBeside && <span className="step-aside"># {row.commentBeside}</span>}
+          {comments.beside && <span className="step-aside"># {comments.beside}</span>}
         </button>
         {row.statement.kind === 'disabled' ? (
           <span className="badge">off</span>

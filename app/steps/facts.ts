@@ -1,8 +1,7 @@
-import { parse } from '../../src/language/parser.ts'
 import type { Diagnostic } from '../../src/model/diagnostic.ts'
 import type { State } from '../../src/model/plan.ts'
 import type { Analysis, Source, StepTrace, Variable } from '../../src/session/protocol.ts'
-import { currentSource, syntaxOf } from '../state/workspace.ts'
+import { syntaxOf } from '../state/workspace.ts'
 import { rowOnLine, rowsOf } from './rows.ts'
 
 /** What an analysis or a run says about one row. */
@@ -24,12 +23,13 @@ export interface Facts {
 const gathered = new WeakMap<Analysis, Facts>()
 
 export function factsOf(source: Source, analysis: Analysis): Facts {
-  if (!gathered.has(analysis)) gathered.set(analysis, gather(source, analysis))
-  return gathered.get(analysis)!
+  const facts = gathered.get(analysis) ?? gather(source, analysis)
+  gathered.set(analysis, facts)
+  return facts
 }
 
 function gather(source: Source, { steps, variables, diagnostics }: Analysis): Facts {
-  const rows = rowsOf(source === currentSource() ? syntaxOf(source) : parse(source.program))
+  const rows = rowsOf(syntaxOf(source))
   const facts: Facts = { rows: new Map(), elsewhere: [] }
   for (const { id } of rows) facts.rows.set(id, { steps: [], variable: null, diagnostics: [] })
   const on = (line: number): RowFacts | undefined => facts.rows.get(rowOnLine(rows, line)?.id ?? '')

@@ -15,8 +15,6 @@ export interface Row {
   start: number
   end: number
   text: string
-  commentAbove: string
-  commentBeside: string
 }
 
 /** Whether the head, each step and the closing brace have lines of their own. */
@@ -42,11 +40,10 @@ function buildRows({ text, statements }: Program): Row[] {
     end: number,
   ): void {
     const span = { ...statement.span, start: from, end }
-    const lines = wholeLines(text, span)
     const shown = statement.kind === 'disabled' ? statement.text : textOf(text, span)
     seen.set(shown, (seen.get(shown) ?? 0) + 1)
     const lineOf = (offset: number): number =>
-      span.line + lineAt(text.slice(statement.span.start, offset), Infinity) - 1
+      offset === statement.span.start ? span.line : span.line + lineAt(text.slice(statement.span.start, offset), Infinity) - 1
     rows.push({
       statement,
       part,
@@ -57,8 +54,6 @@ function buildRows({ text, statements }: Program): Row[] {
       start: from,
       end,
       text: shown,
-      commentAbove: commentText(text.slice(startWithComments(text, span), lines.start)),
-      commentBeside: commentText(text.slice(end, lines.end)),
     })
   }
 
@@ -81,8 +76,17 @@ const built = new WeakMap<Program, Row[]>()
 
 /** Every statement but the settings, which have panels of their own. */
 export function rowsOf(program: Program): Row[] {
-  if (!built.has(program)) built.set(program, buildRows(program))
-  return built.get(program)!
+  const rows = built.get(program) ?? buildRows(program)
+  built.set(program, rows)
+  return rows
+}
+
+export function commentsOf({ text }: Program, { start, end, line }: Row): { above: string; beside: string } {
+  const lines = wholeLines(text, { start, end, line })
+  return {
+    above: commentText(text.slice(startWithComments(text, { start, end, line }), lines.start)),
+    beside: commentText(text.slice(end, lines.end)),
+  }
 }
 
 export function rowOnLine(rows: Row[], line: number): Row | undefined {
@@ -111,7 +115,7 @@ export function neighbour(rows: Row[], row: Row, side: 'above' | 'below'): Row |
 export function lastLineToRun(rows: Row[], row: Row): number {
   const ends = ({ depth, part, line }: Row): boolean =>
     line >= row.line && depth === 0 && part !== 'head'
-  return rows.find(ends)!.lastLine
+  return (rows.find(ends) ?? row).lastLine
 }
 
 /** The comment above an opening setting, which no row shows: its first line, and the rest. */
@@ -123,4 +127,5 @@ export function introOf({ text, statements: [first] }: Program): [string, string
 }
 
 /** Whether the program has nothing but settings. */
-export const isBlank = (program: Program): boolean => rowsOf(program).length === 0
+export const isBlank = ({ statements }: Program): boolean =>
+  statements.every(({ kind }) => kind === 'setting')

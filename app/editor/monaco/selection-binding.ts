@@ -8,19 +8,19 @@ const statementLine = (line: number): number =>
   statementAt(syntaxOf(currentSource()), line)?.span.line ?? line
 
 /** The cursor selects a step for the other views, and their selection shows here. */
-export function bindSelection(view: editor.IStandaloneCodeEditor): () => void {
+export function bindSelection(view: editor.IStandaloneCodeEditor, model: editor.ITextModel): () => void {
   const highlight = view.createDecorationsCollection()
 
   function show(): void {
     const line = useView.getState().selection?.line
-    if (line === undefined || line > view.getModel()!.getLineCount()) return highlight.clear()
+    if (line === undefined || line > model.getLineCount()) return highlight.clear()
     const options = {
       isWholeLine: true,
       className: 'selected-statement',
       marginClassName: 'selected-statement selected-statement-margin',
     }
     highlight.set([{ range: new Range(line, 1, line, 1), options }])
-    if (statementLine(view.getPosition()!.lineNumber) === line) return
+    if (statementLine(view.getPosition()?.lineNumber ?? 0) === line) return
     view.setPosition({ lineNumber: line, column: 1 })
     view.revealLineInCenterIfOutsideViewport(line)
   }
@@ -29,7 +29,7 @@ export function bindSelection(view: editor.IStandaloneCodeEditor): () => void {
     if (source !== 'api' && view.hasTextFocus()) select(statementLine(position.lineNumber))
   })
   view.onMouseUp(({ target: { element, position } }) => {
-    const isHintClick = element?.classList.contains('trace-hint') && view.getSelection()!.isEmpty()
+    const isHintClick = element?.classList.contains('trace-hint') && view.getSelection()?.isEmpty()
     if (position && isHintClick) inspect(statementLine(position.lineNumber))
   })
   show()

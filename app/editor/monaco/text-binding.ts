@@ -4,8 +4,7 @@ import { editorText, smallestEdit } from '../positions.ts'
 import { editor, KeyCode, KeyMod, Range } from './api.ts'
 
 /** Keeps the editor and the workspace the same. The workspace's undo stack replaces Monaco's. */
-export function bindText(view: editor.IStandaloneCodeEditor): () => void {
-  const model = view.getModel()!
+export function bindText(view: editor.IStandaloneCodeEditor, model: editor.ITextModel): () => void {
   let isCopying = false
   const copying = (copy: () => void): void => {
     if (isCopying) return
