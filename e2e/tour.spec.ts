@@ -116,12 +116,22 @@ test('where nothing can be stored, it asks before leaving the work', async ({ pa
   await expect(tour(page)).toBeHidden()
 })
 
-test('the offer covers nothing and is made once; the palette starts the tour', async ({ page }) => {
+test('the welcome covers nothing, leads to a formula and comes once; the palette starts the tour', async ({ page }) => {
   await visit(page)
   const offer = await panel(page, 'Welcome').boundingBox()
   const below = await page.getByRole('main').boundingBox()
   expect(offer.y + offer.height).toBeLessThanOrEqual(below.y)
-  await button(page, 'Hide the welcome').click()
+  await expect(page.getByLabel('Primes', { exact: true })).toHaveCount(0)
+  await page.getByRole('button', { name: /^Write a formula/ }).click()
+  await dialog(page).getByLabel('Values').fill('[[1, 2], [3, 4]]')
+  await button(dialog(page), 'Add').click()
+  await button(page, 'Add a step').click()
+  await dialog(page).getByRole('combobox').fill('total')
+  await page.keyboard.press('Enter')
+  await dialog(page).getByLabel('Axis').fill('0')
+  await button(dialog(page), 'Add').click()
+  await expect(output(page, 'b')).toContainText('matches2 values')
+  await expect(page.locator('.status-stored')).toHaveAttribute('data-phase', 'saved')
   await visit(page)
   await expect(panel(page, 'Welcome')).toHaveCount(0)
 

@@ -95,7 +95,7 @@ function plotOptions(data: ChartData, room: number): uPlot.Options {
     cursor: { y: false, points: { show: false }, drag: { x: false, y: false } },
     scales: {
       x: { time: false, range: [-0.5, ticks.length - 0.5] },
-      y: { distr: 3, range: () => [powers[0], powers.at(-1)!] },
+      y: { distr: 3, range: () => [powers[0], powers[powers.length - 1]] },
     },
     axes: [
       {
@@ -133,7 +133,8 @@ export function Chart({ data, label }: { data: ChartData; label: string }): Reac
   const theme = useTheme((state) => state.theme)
 
   useEffect(() => {
-    const element = host.current!
+    const element = host.current
+    if (!element) return undefined
     let plot: uPlot | undefined
     let room = -1
     const draw = (): void => {

@@ -11,7 +11,7 @@ const BROWSERS: [name: string, version: RegExp][] = [
 
 export function browserName(userAgent: string): string {
   const found = BROWSERS.find(([, version]) => version.test(userAgent))
-  return found ? `${found[0]} ${found[1].exec(userAgent)![1]}` : userAgent
+  return found ? `${found[0]} ${found[1].exec(userAgent)?.[1]}` : userAgent
 }
 
 /** A browser names neither the processor nor the true size of the memory. */

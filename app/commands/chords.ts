@@ -19,7 +19,7 @@ export const labelOf = (chord: Chord): string => capsOf(chord).join('+')
 
 export function isPressed(chord: Chord, press: Press): boolean {
   const parts = chord.split('+')
-  const key = parts.at(-1)!
+  const key = parts[parts.length - 1]
   // Whether a sign takes Shift depends on the keyboard's layout.
   const isSign = /^\W$/.test(key)
   return (

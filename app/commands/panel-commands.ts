@@ -65,13 +65,16 @@ export const PANEL_COMMANDS: Record<string, Command[]> = {
       title: 'Go to the first problem',
       icon: CircleX,
       enabled: () => Boolean(analysis()?.diagnostics.length),
-      run: () => showFirstProblem(analysis()!.diagnostics),
+      run: () => showFirstProblem(analysis()?.diagnostics ?? []),
     },
     {
       title: 'Apply the first fix',
       icon: Wrench,
       enabled: () => Boolean(firstFix()),
-      run: () => applyFix(firstFix()!),
+      run() {
+ const fix = firstFix()
+ if (fix) applyFix(fix)
+ },
     },
     {
       title: 'Expand to raw calls…',
@@ -116,7 +119,10 @@ export const PANEL_COMMANDS: Record<string, Command[]> = {
       title: `Export the results as ${format.toUpperCase()}`,
       icon: FileDown,
       enabled: hasResults,
-      run: () => downloadResults(useResults.getState().ran!.result, format),
+      run() {
+ const { ran } = useResults.getState()
+ if (ran) downloadResults(ran.result, format)
+ },
     })),
   ],
   Workspace: [

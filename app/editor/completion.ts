@@ -8,7 +8,8 @@ import {
   type SettingName,
 } from '../../src/language/syntax.ts'
 import { KEY_KINDS, MAIN_KEY_SET } from '../../src/model/keys.ts'
-import { DEGREES, SCHEMES, SECURITY_LEVELS } from '../../src/model/parameters.ts'
+import { DEGREES, SECURITY_LEVELS } from '../../src/model/parameters.ts'
+import { ALL_SCHEMES } from '../../src/model/schemes.ts'
 import { endsValue } from './highlight.ts'
 import { placeAt, type Place } from './place.ts'
 import { callable, CALLABLE_NAMES, signatureOf, wordHelp, type Keyword } from './reference.ts'
@@ -24,7 +25,7 @@ export interface Completion {
 }
 
 const SETTING_VALUES: Partial<Record<SettingName, readonly (string | number)[]>> = {
-  scheme: [...SCHEMES, 'paillier'],
+  scheme: [...ALL_SCHEMES],
   security: SECURITY_LEVELS,
   degree: DEGREES,
   coeff: ['default'],
@@ -166,14 +167,14 @@ function operandsOfDefinition(words: string[]): Completion[] {
 
 function calls(program: Program, offset: number): Completion[] {
   const written = findSetting(program, 'scheme')?.value
-  const scheme = SCHEMES.find((name) => written?.kind === 'name' && written.name === name)
+  const scheme = ALL_SCHEMES.find((name) => written?.kind === 'name' && written.name === name)
   const defined = allStatements(program.statements).flatMap((statement): Completion[] => {
     if (statement.kind !== 'fn' || statement.span.start >= offset) return []
     const label = statement.name.text
     const detail = `${label}(${statement.parameters.map(({ text }) => text).join(', ')})`
     return [{ label, kind: 'function', snippet: `${label}($1)`, detail }]
   })
-  const builtIn = CALLABLE_NAMES.map((name) => callable(name)!)
+  const builtIn = CALLABLE_NAMES.flatMap((name) => callable(name) ?? [])
     .filter(({ schemes }) => !scheme || schemes.includes(scheme))
     .map((entry): Completion => ({
       label: entry.name,

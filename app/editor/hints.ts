@@ -38,7 +38,7 @@ export function hintsOf(report: Analysis | RunResult): Hint[] {
 }
 
 function outputHint(outputs: OutputResult[]): Hint {
-  const { line, values, shape } = outputs.at(-1)!
+  const [{ line, values, shape }] = outputs
   const shown = outputs.length === 1 && values ? ` · ${previewOf(values, shape, 4)}` : ''
   const verdicts = outputs.map(({ verdict }) => verdict)
   if (verdicts.includes('wrong')) return { line, text: `✗ wrong${shown}`, tone: 'wrong' }

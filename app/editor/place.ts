@@ -14,7 +14,7 @@ export interface Place {
 
 export function placeAt(text: string, offset: number): Place {
   const all = tokenize(text.slice(0, offset))
-  const end = all.pop()!
+  const [end] = all.splice(-1)
   let tokens: Token[] = []
   let open: { name: string | null; operand: number }[] = []
   for (const [index, token] of all.entries()) {
@@ -28,11 +28,11 @@ export function placeAt(text: string, offset: number): Place {
       const isCall = token.text === '(' && previous?.kind === 'word'
       open.push({ name: isCall ? previous.text : null, operand: 0 })
     } else if (token.text === ')' || token.text === ']') open.pop()
-    else if (token.text === ',' && open.length > 0) open.at(-1)!.operand++
+    else if (token.text === ',' && open.length > 0) open[open.length - 1].operand++
   }
 
   const inner = open.findLast(({ name }) => name !== null)
-  const call = inner ? { name: inner.name!, operand: inner.operand } : null
+  const call = inner?.name ? { name: inner.name, operand: inner.operand } : null
   const place = (inside: Place['inside'], start = offset): Place => ({
     tokens: [...tokens.filter((token) => token.start < start), end],
     call,

@@ -14,10 +14,11 @@ import {
 import { isEncryption } from '../../src/model/plan.ts'
 import type { Failure, SaveOptions, SaveTarget, Source } from '../../src/session/protocol.ts'
 import { PaillierSaving } from '../paillier/PaillierSaving.tsx'
+import { isAdditive } from '../parameters/scheme.ts'
 import { pinParameters } from '../parameters/settings.ts'
 import { Activity } from '../shell/Activity.tsx'
 import { closeDialog } from '../state/dialogs.ts'
-import { keyParametersOf, useAnalysis, useResults } from '../state/results.ts'
+import { keyParametersOf, useAnalysis, useResults, type Ran } from '../state/results.ts'
 import { markKeysInUse } from '../state/unsaved.ts'
 import { editProgram, useWorkspace } from '../state/workspace.ts'
 import { Button } from '../ui/Button.tsx'
@@ -90,9 +91,13 @@ interface SaveStepProps {
   parts?: number[]
 }
 
-export function SaveStepDialog({ step, name, parts = [step] }: SaveStepProps): ReactNode {
+export function SaveStepDialog(props: SaveStepProps): ReactNode {
   // Step numbers mean nothing in another run, so the dialog keeps to the one that it opened on.
-  const [ran] = useState(() => useResults.getState().ran!)
+  const [ran] = useState(() => useResults.getState().ran)
+  return ran && <SaveStep {...props} ran={ran} />
+}
+
+function SaveStep({ step, name, parts = [step], ran }: SaveStepProps & { ran: Ran }): ReactNode {
   const isReplaced = useResults((results) => results.ran?.result !== ran.result)
   const [target, setTarget] = useState({ kind: 'step', step } as const)
   const { op, result, keySet } = ran.result.steps[target.step]
@@ -181,7 +186,7 @@ function Saving(subject: Subject): ReactNode {
   const bytes = isFailure(saved) ? null : saved
   const file = `${fileStem(subject, recipient)}.${encoding === 'binary' ? 'bin' : 'b64'}`
 
-  if (parameters?.scheme === 'paillier') {
+  if (isAdditive(parameters?.scheme)) {
     return (
       <PaillierSaving
         saved={saved}

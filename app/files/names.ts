@@ -23,7 +23,7 @@ export function stemFor(kind: ObjectKind, keySet = MAIN_KEY_SET): string {
 export const quotableName = (name: string): string => name.replace(/["\p{Cc}]/gu, '_')
 
 export const areEqual = (a: Uint8Array, b: Uint8Array): boolean =>
-  a.length === b.length && a.every((byte, index) => byte === b[index])
+  a === b || a.length === b.length && a.every((byte, index) => byte === b[index])
 
 /** Adds a file without replacing another: a name that is taken gets a number. */
 export function addFile(
@@ -32,7 +32,7 @@ export function addFile(
   bytes: Uint8Array,
 ): { files: Files; name: string } {
   let name = quotableName(wanted)
-  for (let number = 2; files.has(name) && !areEqual(files.get(name)!, bytes); number++) {
+  for (let number = 2; !areEqual(files.get(name) ?? bytes, bytes); number++) {
     name = quotableName(wanted).replace(/(\.[^.]*)?$/, `-${number}$1`)
   }
   return { files: files.has(name) ? files : new Map(files).set(name, bytes), name }

@@ -17,10 +17,10 @@ const linesOf = (block: string): string[] =>
 export function describe(program: string): Description {
   const blocks = (program.replaceAll('\r\n', '\n').match(COMMENT_BLOCK) ?? []).map(linesOf)
   const [heading, ...summary] = blocks[0]
-  const [, title, scheme] = /^(.*) \((\w+)\)$/.exec(heading)!
+  const [, title = heading, scheme = ''] = /^(.*) \((\w+)\)$/.exec(heading) ?? []
   return {
     title,
     scheme,
-    summary: (summary.length > 0 ? summary : blocks.at(-1)!).join(' '),
+    summary: (summary.length > 0 ? summary : blocks[blocks.length - 1]).join(' '),
   }
 }

@@ -7,6 +7,7 @@ import {
   topLevel,
   type Parameters,
 } from '../../src/model/parameters.ts'
+import { hasScale } from '../parameters/scheme.ts'
 import { Term } from '../ui/Term.tsx'
 import { Section } from './Section.tsx'
 
@@ -48,7 +49,7 @@ export function Chain({ parameters, level, scale }: ChainProps): ReactNode {
       </ol>
       <p className="muted small">
         This value has {bits} bits of <Term name="primes" /> left
-        {scheme === 'ckks' && `, of which its scale takes ${Math.round(Math.log2(scale))}`}.
+        {hasScale(scheme) && `, of which its scale takes ${Math.round(Math.log2(scale))}`}.
         {special !== null && (
           <>
             {' '}

@@ -55,7 +55,7 @@ function seriesOptions({ colour, mark }: Series): uPlot.Series {
         fill: stroke,
         width: 0,
         points: { show: false },
-        paths: uPlot.paths.bars!({ size: [0.72, 22, 1] }),
+        paths: uPlot.paths.bars?.({ size: [0.72, 22, 1] }),
       }
     case 'dots':
       return { stroke, paths: () => null, points: { show: true, size: 5, fill: stroke } }
@@ -100,7 +100,7 @@ function plotOptions({
     padding: [8, 10, 0, 0],
     cursor: { y: false, points: { show: false }, drag: { x: false, y: false } },
     scales: {
-      x: { time: false, range: [x[0] - margin, x.at(-1)! + margin] },
+      x: { time: false, range: [x[0] - margin, x[x.length - 1] + margin] },
       y: hasBars ? { range: (_, low, high) => [Math.min(0, low), high > 0 ? high * 1.05 : 1] } : {},
     },
     axes: [
@@ -127,7 +127,8 @@ export function Plot({ data, height, label, caption, describe, onPick }: PlotPro
   const pick = useEffectEvent((index: number) => onPick?.(index))
 
   useEffect(() => {
-    const element = host.current!
+    const element = host.current
+    if (!element) return undefined
     const options = plotOptions(data)
     const setCursor = [({ cursor }: uPlot): void => setHovered(cursor.idx ?? null)]
     const plot = new uPlot(

@@ -1,5 +1,6 @@
 import { useMemo, type ReactNode } from 'react'
 import type { RunResult } from '../../src/session/protocol.ts'
+import { hasScale } from '../parameters/scheme.ts'
 import { select } from '../state/view.ts'
 import { Term } from '../ui/Term.tsx'
 import { formatBits } from './figures.ts'
@@ -61,7 +62,7 @@ export function ProgramChart({ run, step }: { run: RunResult; step: number | nul
   }, [bars, step, current])
   if (bars.length === 0) return null
 
-  const term = run.parameters?.scheme === 'ckks' || run.paillier ? 'precision' : 'noise budget'
+  const term = hasScale(run.parameters?.scheme) || run.paillier ? 'precision' : 'noise budget'
   const goTo = (index: number): void => select(bars[index].line, bars[index].step)
   const describe = (index: number): string => {
     const bar = bars[index]

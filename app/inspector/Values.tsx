@@ -2,6 +2,7 @@ import { useMemo, useState, type ReactNode } from 'react'
 import { plural } from '../../src/model/figures.ts'
 import type { Parameters } from '../../src/model/parameters.ts'
 import type { OutputResult, StepDetail } from '../../src/session/protocol.ts'
+import { hasScale } from '../parameters/scheme.ts'
 import { useSealDetails } from '../state/seal-details.ts'
 import { formatError } from './figures.ts'
 import { Section } from './Section.tsx'
@@ -37,7 +38,7 @@ export function Values(props: ValuesProps): ReactNode {
   }, [output, detail, showsAll, total])
 
   const first = (output?.values ?? detail?.decrypted ?? detail?.expected)?.[0]
-  const isExact = parameters ? parameters.scheme !== 'ckks' : typeof first === 'bigint'
+  const isExact = parameters ? !hasScale(parameters.scheme) : typeof first === 'bigint'
   const isPolynomial = detail?.reading === 'coefficients'
   const noun = isPolynomial ? 'coefficient' : 'slot'
   const hasRows = isExact && !isPolynomial && total === parameters?.degree

@@ -2,6 +2,7 @@ import { formatScalar, type Scalar } from '../../src/math/scalar.ts'
 import { formatBytes, formatScale, plural } from '../../src/model/figures.ts'
 import { lengthOf, type Shape } from '../../src/model/values.ts'
 import type { Analysis, RunResult, StepTrace } from '../../src/session/protocol.ts'
+import { hasScale } from '../parameters/scheme.ts'
 import type { TermName } from '../ui/glossary.ts'
 
 export interface Figure {
@@ -35,7 +36,7 @@ export function figuresOf(report: Analysis | RunResult, step: number, ms?: numbe
   if (state && result !== 'clear') {
     if (state.level !== null) put('level', String(state.level), `level ${state.level}`)
     if (result === 'ciphertext') put('size', String(state.size), `size ${state.size}`)
-    if (report.parameters?.scheme === 'ckks') {
+    if (hasScale(report.parameters?.scheme)) {
       const bits = Math.log2(state.scale)
       const brief = Number.isInteger(bits) ? `2^${bits}` : `≈2^${Math.round(bits)}`
       put('scale', formatScale(state.scale), brief)

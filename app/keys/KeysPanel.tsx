@@ -22,6 +22,7 @@ import {
   type KeySet,
 } from '../../src/model/keys.ts'
 import {
+  hasBatching,
   hasSpecialPrime,
   type PaillierParameters,
   type Parameters,
@@ -182,7 +183,10 @@ function Key({ kind, name, keySet, parameters, held }: Shown & { kind: KeyKind }
   )
   // Asking for it writes the primes or the Galois steps that are missing, unless the user has.
   const hasPrimes = !!parameters && 'degree' in parameters && hasSpecialPrime(parameters)
+  const lacksSlots =
+    kind === 'galoisKeys' && !!parameters && 'degree' in parameters && !hasBatching(parameters) && writtenValue(program, 'plain') !== null
   const canBeAllowed =
+    !lacksSlots &&
     keySet?.sources[kind].from === 'generated' &&
     (hasPrimes || !!analysis?.chosen.settings.includes('coeff')) &&
     (kind !== 'galoisKeys' || steps.length > 0 || writtenValue(program, 'galois') === null)
@@ -195,6 +199,8 @@ function Key({ kind, name, keySet, parameters, held }: Shown & { kind: KeyKind }
         {fileBytes === undefined ? 'file missing' : `file, ${formatBytes(fileBytes)}`}
       </Explained>
     )
+  } else if (lacksSlots) {
+    status = <Term name="batching">needs batching</Term>
   } else if (!isOffered && parameters && keySet?.sources[kind].from === 'generated') {
     status = hasPrimes ? 'no steps' : 'needs two primes'
   } else if (isMakeable && parts.length >= count) {

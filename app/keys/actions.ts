@@ -3,6 +3,7 @@ import { findSetting, setSetting } from '../../src/language/edits.ts'
 import { renameKeySet } from '../../src/language/statement-edits.ts'
 import { KEY_KINDS, MAIN_KEY_SET, type KeyKind, type KeySet } from '../../src/model/keys.ts'
 import {
+  hasBatching,
   hasSpecialPrime,
   type Parameters,
   type KeyParameters,
@@ -80,11 +81,12 @@ export async function offerParametersAsFile(): Promise<void> {
 export function makeableKinds(keySet: KeySet, parameters: KeyParameters): KeyKind[] {
   return KEY_KINDS.filter((kind) => {
     if (keySet.sources[kind].from !== 'generated') return false
-    if (kind === 'galoisKeys' && keySet.galoisSteps.length === 0) return false
+    const canRotate = keySet.galoisSteps.length > 0 && 'primes' in parameters && hasBatching(parameters)
+    if (kind === 'galoisKeys' && !canRotate) return false
     return (
       kind === 'secretKey' ||
       kind === 'publicKey' ||
-      (parameters.scheme !== 'paillier' && hasSpecialPrime(parameters))
+      ('primes' in parameters && hasSpecialPrime(parameters))
     )
   })
 }
@@ -113,7 +115,7 @@ export async function dropSecretKey(
     if (isFailure(bytes)) return report(bytes)
     const added = addFile(
       files,
-      `${stemFor(kind, keySet.name)}.${parameters.scheme === 'paillier' ? 'json' : 'bin'}`,
+      `${stemFor(kind, keySet.name)}.${'primes' in parameters ? 'bin' : 'json'}`,
       bytes,
     )
     files = added.files
@@ -124,7 +126,7 @@ export async function dropSecretKey(
   }
   markKeysInUse()
   program = setSetting(program, 'secretKey', null, keySet.name)
-  if (parameters.scheme !== 'paillier') program = pinParameters(program, parameters)
+  if ('primes' in parameters) program = pinParameters(program, parameters)
   editSource({ files, program })
   notify(`Key set ${keySet.name} can no longer decrypt. Undo gives it the secret key back.`)
 }

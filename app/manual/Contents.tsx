@@ -26,7 +26,7 @@ export function Contents({ shown }: { shown: string }): ReactNode {
 }
 
 function Sections({ page }: { page: string }): ReactNode {
-  const sections = [...PAGES.get(page)!.anchors].filter(([{ depth }]) => depth === 2)
+  const sections = [...(PAGES.get(page)?.anchors ?? [])].filter(([{ depth }]) => depth === 2)
   if (sections.length === 0) return null
   return (
     <ul className="plain-list manual-sections">

@@ -105,7 +105,7 @@ function Article({ name }: { name: string }): ReactNode {
         anchored
         link={(href, children) => exampleLink(resolveLink(href, page.path), children)}
         code={({ text, lang = '' }) => (
-          <CodeBlock text={text} language={lang} name={name.split('/').at(-1)!} />
+          <CodeBlock text={text} language={lang} name={name.slice(name.lastIndexOf('/') + 1)} />
         )}
       />
       <nav className="row manual-turn" aria-label="Nearby pages">

@@ -29,7 +29,8 @@ function draw(token: MarkedToken, props: MarkdownProps): ReactNode {
   const inner = 'tokens' in token && token.tokens ? drawAll(token.tokens, props) : null
   switch (token.type) {
     case 'heading': {
-      const id = props.anchored ? idOf(props.page.anchors.get(token)!) : undefined
+      const anchor = props.anchored ? props.page.anchors.get(token) : undefined
+      const id = anchor === undefined ? undefined : idOf(anchor)
       const attributes = { id, tabIndex: id && -1, 'data-depth': token.depth }
       return createElement(`h${token.depth + props.level - 1}`, attributes, inner)
     }
@@ -51,8 +52,20 @@ function draw(token: MarkedToken, props: MarkdownProps): ReactNode {
       return <code>{token.text}</code>
     case 'link':
       return props.link?.(token.href, inner) ?? drawLink(token.href, props.page, inner)
-    default:
-      return inner ?? ('text' in token ? token.text : null)
+    case 'text':
+    case 'del':
+      return inner ?? token.text
+    case 'escape':
+    case 'html':
+    case 'image':
+      return token.text
+    case 'br':
+    case 'hr':
+      return createElement(token.type)
+    case 'checkbox':
+    case 'def':
+    case 'space':
+      return null
   }
 }
 

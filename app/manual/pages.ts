@@ -11,7 +11,7 @@ const FILES = import.meta.glob<string>('../../docs/**/*.md', {
 export const PAGES = new Map(
   Object.entries(FILES).map(([file, markdown]) => {
     const path = file.replace('../../', '')
-    return [pageAt(path)!, readPage(path, markdown)]
+    return [pageAt(path) ?? path, readPage(path, markdown)]
   }),
 )
 

@@ -25,7 +25,8 @@ export function PaillierSaving({ saved, stem, keySet, isSecret }: PaillierSaving
   const bytes = isFailure(saved) ? null : saved
   const file = `${stem}.json`
   const handOver = (give: (content: Uint8Array) => unknown) => (): void => {
-    give(bytes!)
+    if (!bytes) return
+    give(bytes)
     markKeysInUse()
     closeDialog()
   }

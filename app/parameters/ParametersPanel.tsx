@@ -5,6 +5,7 @@ import type { Program } from '../../src/language/syntax.ts'
 import { isError, type Diagnostic } from '../../src/model/diagnostic.ts'
 import { plural } from '../../src/model/figures.ts'
 import { DEGREES, SECURITY_LEVELS, type Parameters } from '../../src/model/parameters.ts'
+import type { AnyScheme } from '../../src/model/schemes.ts'
 import { offerParametersAsFile } from '../keys/actions.ts'
 import { PaillierParameters } from '../paillier/PaillierParameters.tsx'
 import { openDialog } from '../state/dialogs.ts'
@@ -19,6 +20,7 @@ import { Term } from '../ui/Term.tsx'
 import { Bits } from './Bits.tsx'
 import { ActualPrimes, Capacity } from './Capacity.tsx'
 import { Primes } from './Primes.tsx'
+import { hasScale, isAdditive, schemeNamed } from './scheme.ts'
 import { CompareButton, SchemeSetting, UNSET } from './SchemeSetting.tsx'
 import { change, Setting } from './Setting.tsx'
 import {
@@ -39,10 +41,10 @@ export function ParametersPanel(): ReactNode {
   const analysis = useAnalysis()
   const parameters = analysis?.parameters ?? null
   const file = loadedFile(program, 'parameters')
-  const scheme = writtenValue(program, 'scheme')?.toLowerCase() ?? parameters?.scheme
+  const scheme = schemeNamed(writtenValue(program, 'scheme')) ?? parameters?.scheme
   const details = useSealDetails()
   const refusal = analysis?.diagnostics.find(isAboutParameters)
-  if (scheme ? scheme === 'paillier' : analysis?.paillier) return <PaillierParameters />
+  if (scheme ? isAdditive(scheme) : analysis?.paillier) return <PaillierParameters />
   return (
     <Section
       title="Parameters"
@@ -65,9 +67,9 @@ export function ParametersPanel(): ReactNode {
       {file !== null && <FromFile file={file} parameters={parameters} />}
       <SchemeSetting scheme={scheme} locked={file !== null} />
       {details && <Settings {...{ program, parameters, scheme }} locked={file !== null} />}
-      {scheme === 'ckks' && <Bits program={program} name="precision" label="Precision" />}
+      {hasScale(scheme) && <Bits program={program} name="precision" label="Precision" />}
       {refusal && <p className="problem small">{refusal.message}</p>}
-      {details ? <Details {...{ program, parameters, scheme }} /> : <Summary parameters={parameters} />}
+      {details ? <Details {...{ program, parameters }} /> : <Summary parameters={parameters} />}
       <CompareButton />
     </Section>
   )
@@ -92,7 +94,7 @@ function Summary({ parameters }: { parameters: Parameters | null }): ReactNode {
   )
 }
 
-function Details({ program, parameters, scheme }: Omit<SettingsProps, 'locked'>): ReactNode {
+function Details({ program, parameters }: Pick<SettingsProps, 'program' | 'parameters'>): ReactNode {
   const analysis = useAnalysis()
   return (
     <>
@@ -114,11 +116,6 @@ function Details({ program, parameters, scheme }: Omit<SettingsProps, 'locked'>)
           <Allowance program={program} name="transparent">
             Allow <Term name="transparent" /> ciphertexts
           </Allowance>
-          {scheme !== 'ckks' && (
-            <Allowance program={program} name="wrap">
-              Let results <Term name="wrap around" />
-            </Allowance>
-          )}
         </div>
       </details>
       {canBeFitted(program) && (
@@ -133,7 +130,7 @@ function Details({ program, parameters, scheme }: Omit<SettingsProps, 'locked'>)
 interface SettingsProps {
   program: Program
   parameters: Parameters | null
-  scheme: string | undefined
+  scheme: AnyScheme | undefined
   /** The parameters come from a file. */
   locked: boolean
 }
@@ -184,10 +181,17 @@ function Settings({ program, parameters, scheme, locked }: SettingsProps): React
         )}
       </Setting>
       <Primes parameters={parameters} degree={degree} security={security ?? 128} locked={locked} />
-      {scheme === 'ckks' ? (
+      {hasScale(scheme) ? (
         <Bits program={program} name="scale" label="Scale" chosen={parameters?.scaleBits} />
       ) : (
-        <PlainModulus program={program} parameters={parameters} locked={locked} />
+        <>
+          <PlainModulus program={program} parameters={parameters} locked={locked} />
+          <div className="small muted">
+            <Allowance program={program} name="wrap">
+              Let results <Term name="wrap around" />
+            </Allowance>
+          </div>
+        </>
       )}
     </>
   )

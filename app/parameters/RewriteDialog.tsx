@@ -35,7 +35,7 @@ export function RewriteDialog({ how }: { how: keyof typeof REWRITES }): ReactNod
   const isUnchanged = !isFailure(answer) && answer?.program === currentSource().program
   const fix = isFailure(answer) || isUnchanged ? null : answer
   const apply = (): void => {
-    applyFix(fix!)
+    if (fix) applyFix(fix)
     closeDialog()
   }
   return (

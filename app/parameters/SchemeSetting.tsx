@@ -1,23 +1,21 @@
 import { Columns3 } from 'lucide-react'
 import type { ReactNode } from 'react'
-import type { KeyParameters } from '../../src/model/parameters.ts'
+import type { AnyScheme } from '../../src/model/schemes.ts'
 import { openDialog } from '../state/dialogs.ts'
 import { Button } from '../ui/Button.tsx'
 import { Select } from '../ui/Select.tsx'
+import { schemeNamed } from './scheme.ts'
 import { change, Setting } from './Setting.tsx'
 import { schemeSettings } from './settings.ts'
 
 export const UNSET = { value: '', label: '—', disabled: true }
 
-const OPTIONS: { value: KeyParameters['scheme']; label: string }[] = [
+const OPTIONS: { value: AnyScheme; label: string }[] = [
   { value: 'bfv', label: 'BFV, integers' },
   { value: 'bgv', label: 'BGV, integers' },
   { value: 'ckks', label: 'CKKS, reals' },
   { value: 'paillier', label: 'Paillier, sums' },
 ]
-
-const named = (name: string | undefined): KeyParameters['scheme'] | undefined =>
-  OPTIONS.find(({ value }) => value === name)?.value
 
 export function SchemeSetting({ scheme, locked }: { scheme?: string; locked: boolean }): ReactNode {
   return (
@@ -25,10 +23,10 @@ export function SchemeSetting({ scheme, locked }: { scheme?: string; locked: boo
       {(id) => (
         <Select
           id={id}
-          value={named(scheme) ?? ''}
+          value={schemeNamed(scheme) ?? ''}
           disabled={locked}
-          options={[...(named(scheme) ? [] : [UNSET]), ...OPTIONS]}
-          onChange={(value) => change(schemeSettings(named(value)!))}
+          options={[...(schemeNamed(scheme) ? [] : [UNSET]), ...OPTIONS]}
+          onChange={(value) => change(schemeSettings(value as AnyScheme))}
         />
       )}
     </Setting>

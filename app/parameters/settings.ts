@@ -11,6 +11,7 @@ import {
   type Parameters,
   type SealParameters,
 } from '../../src/model/parameters.ts'
+import { hasScale, isAdditive } from './scheme.ts'
 
 /** New values for settings; null removes a line, which leaves the value to be chosen. */
 export type Settings = Partial<Record<SettingName, string | null>>
@@ -37,11 +38,11 @@ export function loadedFile(program: Program, name: SettingName, keySet?: string)
 
 /** The settings that mean nothing under a scheme go with the change to it. */
 export function schemeSettings(scheme: KeyParameters['scheme']): Settings {
-  if (scheme === 'paillier') {
+  if (isAdditive(scheme)) {
     const sizes = { degree: null, coeff: null, primes: null, plain: null, scale: null }
     return { scheme, ...sizes, security: null, galois: null, transparent: null, wrap: null }
   }
-  return scheme === 'ckks'
+  return hasScale(scheme)
     ? { scheme, modulus: null, plain: null, wrap: null }
     : { scheme, modulus: null, scale: null, precision: null }
 }
@@ -77,12 +78,12 @@ function securityFor(program: Program, parameters: SealParameters | Parameters):
 
 /** Writes out exactly these parameters, in place of whatever the program had. */
 export function withParameters(text: string, parameters: KeyParameters | Parameters): string {
-  if (parameters.scheme === 'paillier') {
+  if ('modulusBits' in parameters) {
     const modulus = `${parameters.modulusBits} bits`
-    return withSettings(text, { parameters: null, ...schemeSettings('paillier'), modulus })
+    return withSettings(text, { parameters: null, ...schemeSettings(parameters.scheme), modulus })
   }
   const scale = 'scaleBits' in parameters && parameters.scaleBits
-  const hasScale = writtenValue(parse(text), 'scale') !== null
+  const isScaleWritten = writtenValue(parse(text), 'scale') !== null
   return withSettings(text, {
     parameters: null,
     ...schemeSettings(parameters.scheme),
@@ -90,7 +91,7 @@ export function withParameters(text: string, parameters: KeyParameters | Paramet
     degree: String(parameters.degree),
     ...primeSettings(parameters),
     plain: plainSetting(parameters),
-    ...(scale && !hasScale && { scale: `${scale} bits` }),
+    ...(scale && !isScaleWritten && { scale: `${scale} bits` }),
   })
 }
 

@@ -36,6 +36,6 @@ export function polynomialText(integers: ArrayLike<number>): string {
   const terms =
     present.length <= MOST_TERMS
       ? present.map(term)
-      : [...present.slice(0, TERMS_WHEN_CUT).map(term), '+ …', term(present.at(-1)!)]
+      : [...present.slice(0, TERMS_WHEN_CUT).map(term), '+ …', term(present[present.length - 1])]
   return terms.join(' ').replace(/^\+ /, '').replace(/^− /, '−') || '0'
 }

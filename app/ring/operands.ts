@@ -47,7 +47,9 @@ export function elementOf(ring: Ring, { form, polynomial, list, seed }: Operand)
       return { value: smallElement(ring, seed) }
     case 'uniform':
       return { value: uniformElement(ring, seed) }
-    default:
+    case 'powerful':
+    case 'decoding':
+    case 'crt':
       return readCoefficients(ring, form, list)
   }
 }

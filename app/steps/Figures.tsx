@@ -3,6 +3,7 @@ import { formatBytes, formatScale } from '../../src/model/figures.ts'
 import { topLevel, type Parameters } from '../../src/model/parameters.ts'
 import type { State } from '../../src/model/plan.ts'
 import type { Shape } from '../../src/model/values.ts'
+import { hasScale } from '../parameters/scheme.ts'
 import { useIsPaillier } from '../state/results.ts'
 import { Term } from '../ui/Term.tsx'
 import type { Measures } from './facts.ts'
@@ -11,7 +12,7 @@ const MOST_DOTS = 5
 
 const formatMs = (ms: number): string => ms.toFixed(ms < 10 ? 1 : 0)
 
-export function FigureHeadings({ ckks }: { ckks: boolean }): ReactNode {
+export function FigureHeadings({ scaled }: { scaled: boolean }): ReactNode {
   const paillier = useIsPaillier()
   return (
     <div className="figures" data-paillier={paillier}>
@@ -22,13 +23,13 @@ export function FigureHeadings({ ckks }: { ckks: boolean }): ReactNode {
       <span className="figure-size">
         <Term name="size" />
       </span>
-      {ckks && (
+      {scaled && (
         <span className="figure-scale">
           <Term name="scale" />
         </span>
       )}
       <span className="figure-bits">
-        {ckks || paillier ? <Term name="precision" /> : <Term name="noise budget">budget</Term>}
+        {scaled || paillier ? <Term name="precision" /> : <Term name="noise budget">budget</Term>}
       </span>
       <span className="figure-bytes">
         <Term name="bytes" />
@@ -51,7 +52,7 @@ interface FiguresProps {
 
 export function Figures({ parameters, predicted, measures, stale, shape }: FiguresProps): ReactNode {
   const state = (!stale && measures?.state) || predicted
-  const ckks = parameters?.scheme === 'ckks'
+  const scaled = hasScale(parameters?.scheme)
   const paillier = useIsPaillier()
   const { bits = null, bytes = null, ms = null } = measures ?? {}
   return (
@@ -67,12 +68,12 @@ export function Figures({ parameters, predicted, measures, stale, shape }: Figur
       <Figure name="size" label="size">
         {state && state.size > 1 && state.size}
       </Figure>
-      {ckks && (
+      {scaled && (
         <Figure name="scale" label="scale">
           {state?.level != null && <Scale scale={state.scale} />}
         </Figure>
       )}
-      <Figure name="bits" label={ckks || paillier ? 'precision' : 'noise budget'}>
+      <Figure name="bits" label={scaled || paillier ? 'precision' : 'noise budget'}>
         {bits !== null && (bits === Infinity ? 'exact' : `${Math.max(0, Math.floor(bits))} bits`)}
       </Figure>
       <Figure name="bytes" label="bytes">

@@ -1,5 +1,6 @@
 import { Plus } from 'lucide-react'
 import type { ReactNode } from 'react'
+import { hasScale, schemeNamed } from '../parameters/scheme.ts'
 import { writtenValue } from '../parameters/settings.ts'
 import { openDialog } from '../state/dialogs.ts'
 import { useResults } from '../state/results.ts'
@@ -27,7 +28,7 @@ export function StepList(): ReactNode {
   const rows = rowsOf(program)
   const selected = useView(({ selection }) => selection && rowOnLine(rows, selection.line))
   const { items, pager } = usePage(rows, PAGE, 'lines', selected ? rows.indexOf(selected) : -1)
-  const scheme = analyzed?.analysis.parameters?.scheme ?? writtenValue(program, 'scheme')
+  const scheme = analyzed?.analysis.parameters?.scheme ?? schemeNamed(writtenValue(program, 'scheme'))
   const reordering = useReordering()
   const details = useSealDetails()
   const intro = introOf(program)
@@ -49,9 +50,9 @@ export function StepList(): ReactNode {
           Then add the steps that compute on it.
         </p>
       ) : (
-        <div className="steps-heading" data-paged={Boolean(pager)}>
+        <div className="steps-heading">
           <div className="grow row">{pager}</div>
-          <FigureHeadings ckks={scheme === 'ckks'} />
+          <FigureHeadings scaled={hasScale(scheme)} />
           <span className="step-menu" />
         </div>
       )}

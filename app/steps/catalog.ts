@@ -1,7 +1,8 @@
 import type { FunctionDefinition } from '../../src/functions/definition.ts'
 import { FUNCTIONS } from '../../src/functions/table.ts'
 import { OPERATIONS, type OperandKind, type Operation } from '../../src/model/operations.ts'
-import { SCHEMES, type Scheme } from '../../src/model/parameters.ts'
+import { SCHEMES } from '../../src/model/parameters.ts'
+import { ALL_SCHEMES, ARITHMETIC, type AnyScheme } from '../../src/model/schemes.ts'
 
 export interface Slot {
   name: string
@@ -23,7 +24,7 @@ export interface Entry {
   words?: string
   raw: boolean
   slots: readonly Slot[]
-  schemes: readonly (Scheme | 'paillier')[]
+  schemes: readonly AnyScheme[]
   write(operands: string[]): string
 }
 
@@ -81,11 +82,14 @@ function operator(symbol: string, name: string, help: string, rest: Partial<Entr
     group: 'Operators',
     raw: false,
     slots,
-    schemes: SCHEMES,
+    schemes: ALL_SCHEMES,
     write,
     ...rest,
   }
 }
+
+const EXACT_SCHEMES = ALL_SCHEMES.filter((scheme) => ARITHMETIC[scheme].numbers === 'integers')
+const REAL_SCHEMES = ALL_SCHEMES.filter((scheme) => !EXACT_SCHEMES.includes(scheme))
 
 const value: Slot = { name: 'x', kind: 'value' }
 const integer = (name: string): Slot => ({ name, kind: 'integer' })
@@ -94,16 +98,16 @@ const comparison = (symbol: string, name: string, holds: string): Entry =>
   operator(symbol, name, `1 where ${holds}, else 0.`, {
     group: 'Comparisons',
     // CKKS cannot tell equal values from close ones.
-    schemes: symbol.includes('=') ? ['bfv', 'bgv'] : SCHEMES,
+    schemes: symbol.includes('=') ? EXACT_SCHEMES : SCHEMES,
   })
 
 const OPERATORS = [
   operator('+', 'plus', 'Adds, whatever the levels and scales.'),
   operator('-', 'minus', 'Subtracts, whatever the levels and scales.'),
   operator('*', 'times', 'Multiplies, and relinearizes and rescales as needed.'),
-  operator('/', 'divide', 'Divides; by a secret, approximately.', { schemes: ['ckks'] }),
+  operator('/', 'divide', 'Divides; by a secret, approximately.', { schemes: REAL_SCHEMES }),
   operator('@', 'matrix product', 'Multiplies matrices, or a matrix and a vector.'),
-  operator('^', 'power', 'Raises every value to a whole power.', { slots: [value, integer('k')] }),
+  operator('^', 'power', 'Raises every value to a whole power.', { slots: [value, integer('k')], schemes: SCHEMES }),
   operator('', 'index', 'One value of a vector, counted from 0.', {
     signature: 'x[i]',
     slots: [value, integer('i')],
@@ -123,7 +127,7 @@ const OPERATORS = [
     signature: 'table[i]',
     group: 'Queries',
     slots: [{ name: 'table', kind: 'value' }, { name: 'i', kind: 'value' }],
-    schemes: ['bfv', 'bgv'],
+    schemes: EXACT_SCHEMES,
     write: ([table, i]) => `${bracketed(table)}[${i}]`,
   }),
   comparison('<', 'less', 'a is less than b'),
@@ -136,13 +140,9 @@ const OPERATORS = [
 
 const isArithmetic = ({ group }: Entry): boolean => group === 'Arithmetic'
 
-const ADDITIVE = /^(plus|minus|times|divide|matrix product|index|slice|rows and columns)$/
-
-const withPaillier = (entry: Entry): Entry =>
-  ADDITIVE.test(entry.name) ? { ...entry, schemes: [...entry.schemes, 'paillier'] } : entry
-
 export const CATALOG: Entry[] = [
-  ...[...OPERATORS, ...MANAGED_CALLS].map(withPaillier),
+  ...OPERATORS,
+  ...MANAGED_CALLS,
   ...RAW_CALLS.filter(isArithmetic),
   ...RAW_CALLS.filter((entry) => !isArithmetic(entry)),
 ]

@@ -74,3 +74,19 @@ test('every comparison is offered, and starts with the latest secret and a numbe
   expect(lines).toEqual(['b < 1', 'b > 1', 'b <= 1', 'b >= 1', 'b == 1', 'b != 1'])
   expect(schemeNeededBy(entry('at least'), 'ckks')).toBe('bfv')
 })
+
+test('named operands are written only where they are given', () => {
+  expect(entry('conv').write(['x', 'k', '2', '', '', '3'])).toBe('conv(x, k, stride: 2, groups: 3)')
+  expect(entry('sum').write(firstOperands(entry('sum'), scope))).toMatch(/^sum\(\w\)$/)
+})
+
+test.each([
+  ['axis', 'sum'],
+  ['convolution', 'conv'],
+  ['pool', 'avgpool'],
+  ['column', 'rows and columns'],
+  ['top', 'argmax'],
+  ['join', 'look up'],
+])('a search for %s finds %s', (query, name) => {
+  expect(search(query).slice(0, 4).map((found) => found.name)).toContain(name)
+})

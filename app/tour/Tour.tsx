@@ -56,7 +56,7 @@ export function Tour(): ReactNode {
             <ArrowRight aria-hidden />
             <span>
               {task}{' '}
-              <button type="button" className="link" onClick={() => showTarget(target!)}>
+              <button type="button" className="link" onClick={() => target && showTarget(target)}>
                 Show me where
               </button>
             </span>

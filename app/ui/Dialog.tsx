@@ -16,7 +16,7 @@ let lastOpener: Element | null = null
 function findOpener(): Element | null {
   const focused = document.activeElement
   const menu = focused?.closest('[role=menu]')
-  if (menu) lastOpener = document.getElementById(menu.getAttribute('aria-labelledby')!)
+  if (menu) lastOpener = document.getElementById(menu.getAttribute('aria-labelledby') ?? '')
   else if (focused !== document.body && !focused?.closest('[role=dialog]')) lastOpener = focused
   return lastOpener
 }

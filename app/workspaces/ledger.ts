@@ -16,8 +16,9 @@ export const randomId = (): string =>
 const entries = new WeakMap<Uint8Array, Entry>()
 
 export function entryOf(bytes: Uint8Array): Entry {
-  if (!entries.has(bytes)) entries.set(bytes, { id: randomId() })
-  return entries.get(bytes)!
+  const entry = entries.get(bytes) ?? { id: randomId() }
+  entries.set(bytes, entry)
+  return entry
 }
 
 /** Under a new id, since the old one may be among the forgotten. */

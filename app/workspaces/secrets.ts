@@ -16,8 +16,9 @@ export function secretsIn(records: WorkspaceRecord[]): StoredSecret[] {
   const secrets = new Map<string, StoredSecret>()
   for (const record of records) {
     const note = (blob: string, source: StoredSecret['source']): void => {
-      if (!secrets.has(blob)) secrets.set(blob, { blob, source, workspaces: [] })
-      secrets.get(blob)!.workspaces.push(record)
+      const secret = secrets.get(blob) ?? { blob, source, workspaces: [] }
+      secret.workspaces.push(record)
+      secrets.set(blob, secret)
     }
     for (const { name, secret, blob } of record.files) if (secret) note(blob, name)
     for (const { address, blob } of record.keys) {

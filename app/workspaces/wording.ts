@@ -11,6 +11,6 @@ const UNITS = [
 
 export function timeAgo(time: number): string {
   const ago = Date.now() - time
-  const [unit, ms] = UNITS.find(([, length]) => ago >= length) ?? []
-  return unit ? new Intl.RelativeTimeFormat('en').format(-Math.floor(ago / ms!), unit) : 'just now'
+  const [unit, ms = 1] = UNITS.find(([, length]) => ago >= length) ?? []
+  return unit ? new Intl.RelativeTimeFormat('en').format(-Math.floor(ago / ms), unit) : 'just now'
 }

@@ -3,6 +3,6 @@ import { mountEditor } from './mount.ts'
 
 export function Editor(): ReactNode {
   const host = useRef<HTMLDivElement>(null)
-  useEffect(() => mountEditor(host.current!), [])
+  useEffect(() => (host.current ? mountEditor(host.current) : undefined), [])
   return <div ref={host} className="text-editor-host" />
 }
