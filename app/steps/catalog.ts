@@ -150,6 +150,7 @@ export const CATALOG: Entry[] = [
 /** What someone who knows spreadsheets, SQL or NumPy, and not SEAL, would look for. */
 const EVERYDAY_WORDS: Partial<Record<string, string>> = {
   sum: 'total count',
+  mean: 'average avg',
   dot: 'weighted sum inner product sumproduct score',
   'matrix product': 'weighted sum matmul linear',
   power: 'square cube exponent',

@@ -30,7 +30,7 @@ test('only earlier values of a fitting kind are offered', () => {
 
 test('a form starts with the latest fitting values', () => {
   expect(firstOperands(entry('sub'), scope)).toEqual(['a', 'b'])
-  expect(firstOperands(entry('sum'), scope)).toEqual(['b'])
+  expect(firstOperands(entry('sum'), scope)).toEqual(['b', ''])
   expect(firstOperands(entry('within'), scope)).toEqual(['b', '0', '1'])
   expect(firstOperands(entry('rotateRows'), scope)).toEqual(['b', '1'])
 })
