@@ -2,6 +2,7 @@ import react from '@vitejs/plugin-react'
 import { defineConfig } from 'vite'
 import { BROWSERS } from './scripts/build/browsers.ts'
 import { manifestLink } from './scripts/build/installable.ts'
+import { lateReader } from './scripts/build/late-reader.ts'
 import { nodeSealInWorker } from './scripts/build/node-seal.ts'
 import { sameOriginPolicy } from './scripts/build/policy.ts'
 import { workerChunk } from './scripts/build/worker-chunk.ts'
@@ -18,8 +19,11 @@ export default defineConfig({
     sameOriginPolicy(),
     manifestLink(),
     workerChunk(),
+    lateReader(),
   ],
   worker: { format: 'iife', plugins: () => [nodeSealInWorker(), inlineRuntime()] },
+  // Browsers have the decoders, so only Node needs this library's own.
+  resolve: { alias: { '@exodus/bytes/encoding-lite.js': '@exodus/bytes/encoding-browser.js' } },
   optimizeDeps: { exclude: ['node-seal'] },
   experimental: {
     // The worker resolves the wasm against the page's address: see app/worker/spawn.ts.
@@ -27,7 +31,11 @@ export default defineConfig({
   },
   build: {
     target: BROWSERS,
-    modulePreload: { polyfill: false },
+    modulePreload: {
+      polyfill: false,
+      // Preloading needs a document, and the worker has none.
+      resolveDependencies: (file, dependencies) => (file.includes('file-readers') ? [] : dependencies),
+    },
     reportCompressedSize: false,
     // Monaco is one large chunk, loaded after the first result.
     chunkSizeWarningLimit: 5000,

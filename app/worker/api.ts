@@ -11,11 +11,15 @@ type WithProgram<Method> = Method extends (source: Source, ...rest: infer Rest) 
   ? (program: string, ...rest: Rest) => Result
   : never
 
+type Later<Method extends (...question: never[]) => unknown> = (
+  ...question: Parameters<Method>
+) => Promise<ReturnType<Method>>
+
 type SourceMethod = 'analyze' | 'fit' | 'expand' | 'run' | 'save' | 'generateKeys'
 
 /** Every worker keeps the files, so its methods take the program's text alone. */
 export interface FileKeeper {
-  updateFiles: typeof updateFiles
+  updateFiles: (...changes: Parameters<typeof updateFiles>) => void | Promise<void>
 }
 
 export interface CoderApi extends FileKeeper {
@@ -25,18 +29,18 @@ export interface CoderApi extends FileKeeper {
 }
 
 interface Screener {
-  mayHoldSecretKey: (fileName: string) => boolean
+  mayHoldSecretKey: (fileName: string) => Promise<boolean>
 }
 
 export type WorkerApi = Screener &
   Omit<SessionApi, SourceMethod> & {
     [Name in SourceMethod]: WithProgram<SessionApi[Name]>
   } & FileKeeper & {
-    identify: typeof identify
-    pickFromTable: typeof pickFromTable
+    identify: Later<typeof identify>
+    pickFromTable: Later<typeof pickFromTable>
     compileSeal: WasmSource
     /** The names of the kept files that hold a secret key. */
-    secretFiles: () => string[]
+    secretFiles: () => Promise<string[]>
   }
 
 /** Posted on the same port as the replies, so an event arrives before the reply of its call. */

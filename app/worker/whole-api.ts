@@ -1,8 +1,6 @@
-import { mayHoldSecretKey } from '../../src/formats/secrecy.ts'
 import { Session } from '../../src/session/session.ts'
-import { holdsSecretKey, identify } from '../files/identify.ts'
-import { pickFromTable } from '../files/data-files.ts'
 import { sourceOf, updateFiles } from './files.ts'
+import { fileReaders } from './late-reader.ts'
 import { browserWasm } from './wasm.ts'
 import type { SessionEvents } from '../../src/session/protocol.ts'
 import type { WorkerApi } from './api.ts'
@@ -11,16 +9,26 @@ import { bridgeApi } from './bridge-api.ts'
 export function wholeApi(events: Required<SessionEvents>): WorkerApi {
   const session = new Session(browserWasm, events)
   const api: WorkerApi = {
-    updateFiles,
-    identify,
-    pickFromTable,
+    async updateFiles(changes) {
+      if (changes.size > 0) await fileReaders()
+      updateFiles(changes)
+    },
+    identify: async (...question) => (await fileReaders()).identify(...question),
+    pickFromTable: async (...question) => (await fileReaders()).pickFromTable(...question),
     compileSeal: browserWasm,
-    secretFiles: () =>
-      [...sourceOf('').files].flatMap(([name, bytes]) => (holdsSecretKey(bytes) ? name : [])),
+    async secretFiles() {
+      const secret: string[] = []
+      for (const [name, bytes] of sourceOf('').files) {
+        if ((await fileReaders()).holdsSecretKey(bytes)) secret.push(name)
+      }
+      return secret
+    },
     analyze: (program) => session.analyze(sourceOf(program)),
     fit: (program) => session.fit(sourceOf(program)),
     expand: (program) => session.expand(sourceOf(program)),
     async run(program, options) {
+      // The wasm arrives while the program is compiled. If it fails to, the run says so.
+      browserWasm('throws').catch(() => null)
       const result = await session.run(sourceOf(program), options)
       // The next parameters then find SEAL loaded. If that fails, their run says so.
       setTimeout(() => void session.standBy().catch(() => null))
@@ -28,7 +36,7 @@ export function wholeApi(events: Required<SessionEvents>): WorkerApi {
     },
     inspect: (step) => session.inspect(step),
     save: (program, target, options) => session.save(sourceOf(program), target, options),
-    mayHoldSecretKey: (name) => mayHoldSecretKey(sourceOf('').files.get(name) ?? new Uint8Array()),
+    mayHoldSecretKey: async (name) => (await fileReaders()).mayHoldSecretKey(sourceOf('').files.get(name) ?? new Uint8Array()),
     listKeys: () => session.listKeys(),
     generateKeys: (program, keySet, kinds) =>
       session.generateKeys(sourceOf(program), keySet, kinds),

@@ -3,6 +3,7 @@ import { fromBase64 } from './base64.ts'
 import { damaged, FileFault } from './fault.ts'
 import { fromHex } from './hex.ts'
 import { MAX_OBJECTS, tooManyObjects } from './seal/objects.ts'
+import { JSON_DOCUMENT } from './text.ts'
 import { isKnownBinary, TELLING_BYTES } from './wrappers/unwrap.ts'
 
 export type Encoding = 'binary' | 'base64' | 'hex' | 'armoured' | 'JSON'
@@ -20,8 +21,6 @@ const DECODERS = [
 
 // A string in any quotes, perhaps holding a data URL.
 const OPENING = /^\s*(["'`])?\s*(?:data:[^,\s]*;base64,)?/
-// An object or a list, which is inside a string where it was dumped twice.
-export const JSON_DOCUMENT = /^[\s"\\]*[[{]/
 // Hex can take six characters for a byte: "0x5e, ".
 const TELLING_CHARACTERS = 8 * TELLING_BYTES
 // JSON.parse can take thirty times the text's size in memory. A bare string is not parsed that way.

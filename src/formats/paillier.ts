@@ -1,5 +1,4 @@
-import { toBase64url } from '@exodus/bytes/base64.js'
-import { fromHex } from '@exodus/bytes/hex.js'
+import { hexToBytes } from '@noble/hashes/utils.js'
 import type { Fixed } from '../math/fixed-point.ts'
 import { bitLength, modularPower } from '../math/modular.ts'
 import type { FileProblem, Files } from '../model/files.ts'
@@ -11,9 +10,8 @@ import {
   type PaillierReader,
 } from '../model/paillier.ts'
 import { nest, type Shape } from '../model/values.ts'
-import { JSON_DOCUMENT } from './encodings.ts'
 import { attempt, FileFault } from './fault.ts'
-import { textOf } from './text.ts'
+import { JSON_DOCUMENT, textOf } from './text.ts'
 
 // The JSON of python-paillier: keys and numbers as pheutil writes them, lists of such numbers, and
 // the {public_key, values} object of its manual.
@@ -203,7 +201,8 @@ export const paillierReader =
   }
 
 function toBase64Url(x: bigint): string {
-  return toBase64url(fromHex(x.toString(16).padStart(2 * Math.ceil(bitLength(x) / 8), '0')))
+  const bytes = hexToBytes(x.toString(16).padStart(2 * Math.ceil(bitLength(x) / 8), '0'))
+  return btoa(String.fromCharCode(...bytes)).replaceAll('+', '-').replaceAll('/', '_').replaceAll('=', '')
 }
 
 const jsonBytes = (value: unknown): Uint8Array =>

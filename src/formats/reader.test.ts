@@ -380,7 +380,7 @@ describe('for the engine', () => {
     const coefficients = BigUint64Array.of(1n, 0n, 255n)
     const plain = intoSeal(plaintextBytes({ coefficients }), 'plaintext', bfv)
     expect(plain.toString()).toBe('FFx^2 + 1')
-    expect(plaintextCoefficients(save(plain, 'zstd'))).toEqual(coefficients)
+    expect(plaintextCoefficients(save(plain))).toEqual(coefficients)
   })
 
   test('a CKKS plaintext is rebuilt byte for byte', () => {

@@ -1,4 +1,3 @@
-import { nearest } from '../language/spelling.ts'
 import type {
   FileProblem,
   FileReader,
@@ -9,6 +8,7 @@ import type {
 } from '../model/files.ts'
 import { parametersKey, type SealParameters } from '../model/parameters.ts'
 import type { Tensor } from '../model/values.ts'
+import { absent } from './absent.ts'
 import { attempt, FileFault } from './fault.ts'
 import { impliedParameters, storedParameters } from './implied-parameters.ts'
 import { readArray } from './numpy/npz.ts'
@@ -44,7 +44,8 @@ function choose(
 function remembered<T>(known: Map<string, T>, key: string, most: number, make: () => T): T {
   const result = known.get(key) ?? make()
   known.delete(key)
-  if (known.size === most) known.delete(known.keys().next().value!)
+  const [oldest] = known.keys()
+  if (known.size === most) known.delete(oldest)
   known.set(key, result)
   return result
 }
@@ -67,14 +68,6 @@ function load(
 const MAX_REMEMBERED_READINGS = 16
 const numbers = new WeakMap<Uint8Array, Map<string, Tensor | FileFault>>()
 const texts = new WeakMap<Uint8Array, Map<string, string[] | FileFault>>()
-
-function absent(name: string, files: Files): FileProblem {
-  const stem = (file: string): string => file.replace(/\.[^./]*$/, '').toLowerCase()
-  const names = [...files.keys()]
-  const near = names.find((other) => stem(other) === stem(name)) ?? nearest(name, names)
-  const hint = near ? ` Did you mean "${near}"?` : ''
-  return { problem: 'bad-file', message: `There is no file "${name}".${hint}` }
-}
 
 /** Cheap to make and to ask again: answers are remembered by the identity of each file's bytes. */
 export function createFileReader(files: Files): FileReader {
@@ -108,7 +101,7 @@ export function createFileReader(files: Files): FileReader {
     parameters: (name) =>
       read<LoadedParameters>(name, (file) => {
         choose(file, 'parameters')
-        return storedParameters(file)!
+        return storedParameters(file) ?? new FileFault('holds no parameters.')
       }),
     impliedParameters: (name, isKey, hints) =>
       read<LoadedParameters>(name, (file) => impliedParameters(file, isKey, hints)),

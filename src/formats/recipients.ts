@@ -63,6 +63,6 @@ export function addressedTo(recipient: Recipient, saved: Uint8Array): Uint8Array
   const { version } = RECIPIENTS[recipient]
   if (version === OWN_VERSION) return saved
   const cursor = new Cursor(saved)
-  readLayout(cursor, saved)
+  readLayout(saved, cursor)
   return withVersion(saved, cursor.headers, version)
 }

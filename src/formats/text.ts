@@ -14,3 +14,6 @@ export const asUtf8 = (bytes: Uint8Array): Uint8Array =>
 
 export const isBlank = (bytes: Uint8Array): boolean =>
   bytes.every((byte) => byte === 32 || (byte >= 9 && byte <= 13))
+
+/** The start of a JSON object or list, which is inside a string where it was dumped twice. */
+export const JSON_DOCUMENT = /^[\s"\\]*[[{]/

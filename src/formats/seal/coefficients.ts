@@ -1,7 +1,8 @@
 import { HEADER_BYTES, viewOf, WORD_BYTES, writeHeader } from './header.ts'
-import { readObject } from './objects.ts'
+import { readLayout } from './layouts.ts'
 
-// node-seal can neither get nor set a coefficient, so these go through saved objects.
+// node-seal can neither get nor set a coefficient, so these go through objects that it has
+// saved without compression.
 
 export interface PlaintextContent {
   /** Lowest power first; in NTT form, one run of `degree` values for each prime. */
@@ -32,14 +33,14 @@ const copyOf = (words: Uint8Array): BigUint64Array => new BigUint64Array(words.s
 
 /** Of a saved plaintext or secret key. Trailing zeros may be absent outside NTT form. */
 export function plaintextCoefficients(bytes: Uint8Array): BigUint64Array {
-  const { content } = readObject(bytes)
+  const content = readLayout(bytes)
   if (content.layout !== 'plain') throw new TypeError('These bytes are not a plaintext.')
   return copyOf(content.words)
 }
 
 /** Of a saved ciphertext or public key: by polynomial, then by prime, then by power. */
 export function ciphertextCoefficients(bytes: Uint8Array): BigUint64Array {
-  const { content } = readObject(bytes)
+  const content = readLayout(bytes)
   if (content.layout !== 'cipher' || content.seeded) {
     throw new TypeError('These bytes are not a ciphertext with all its polynomials.')
   }

@@ -1,16 +1,15 @@
 import { HEADER_BYTES, viewOf, WORD_BYTES, writeHeader } from './header.ts'
 import { kindsOf } from './kinds.ts'
-import type { SwitchingLayout } from './layouts.ts'
-import { readObject } from './objects.ts'
+import { readLayout, type SwitchingLayout } from './layouts.ts'
 import { PARMS_ID_BYTES, sameId } from './parms-id.ts'
 
 function readGaloisKeys(bytes: Uint8Array): SwitchingLayout {
-  const { content } = readObject(bytes)
+  const content = readLayout(bytes)
   if (content.layout === 'switching' && kindsOf(content)[0] === 'galoisKeys') return content
   throw new TypeError('These bytes are not Galois keys.')
 }
 
-/** One uncompressed file with the keys of all `parts`, which this build of SEAL saved. */
+/** One file with the keys of all `parts`, which this build of SEAL saved without compression. */
 export function mergeGaloisKeys(parts: Uint8Array[]): Uint8Array {
   const sets = parts.map(readGaloisKeys)
   if (sets.length === 0 || sets.some((set) => !sameId(set.parmsId, sets[0].parmsId))) {

@@ -1,7 +1,7 @@
 import { LIMITS } from '../../model/limits.ts'
 import { DEGREES, type Scheme, type SealParameters } from '../../model/parameters.ts'
 import { damaged, FileFault } from '../fault.ts'
-import type { Cursor } from './cursor.ts'
+import { Cursor } from './cursor.ts'
 import { startsWithHeader, WORD_BYTES, type Version } from './header.ts'
 import { PARMS_ID_BYTES, sameId, SCHEME_CODES } from './parms-id.ts'
 
@@ -151,7 +151,7 @@ function readSwitching(cursor: Cursor, bytes: Uint8Array): SwitchingLayout {
 }
 
 /** Tells the layouts apart by where their first inner header lies. */
-export function readLayout(cursor: Cursor, bytes: Uint8Array): Layout {
+export function readLayout(bytes: Uint8Array, cursor = new Cursor(bytes)): Layout {
   return cursor.object((version) => {
     const hasHeaderAt = (offset: number): boolean =>
       startsWithHeader(bytes.subarray(offset)) &&

@@ -34,7 +34,7 @@ export function readObject(stream: Uint8Array, limit: number = LIMITS.fileBytes)
   const stored = new Uint8Array(stream.buffer, stream.byteOffset, header.size)
   const bytes = decompress(stored, header, limit)
   const cursor = new Cursor(bytes)
-  const content = readLayout(cursor, bytes)
+  const content = readLayout(bytes, cursor)
   const [major, minor] = header.version
   if (cursor.headers.some((at) => bytes[at + 3] !== major || bytes[at + 4] !== minor)) {
     throw damaged('its headers name different versions of SEAL')
