@@ -34,7 +34,8 @@ export default defineConfig({
     modulePreload: {
       polyfill: false,
       // Preloading needs a document, and the worker has none.
-      resolveDependencies: (file, dependencies) => (file.includes('file-readers') ? [] : dependencies),
+      resolveDependencies: (file, dependencies) =>
+        file.includes('file-readers') ? [] : dependencies,
     },
     reportCompressedSize: false,
     // Monaco is one large chunk, loaded after the first result.

@@ -116,7 +116,9 @@ test('where nothing can be stored, it asks before leaving the work', async ({ pa
   await expect(tour(page)).toBeHidden()
 })
 
-test('the welcome covers nothing, leads to a formula and comes once; the palette starts the tour', async ({ page }) => {
+test('the welcome covers nothing, leads to a formula and comes once; the palette starts the tour', async ({
+  page,
+}) => {
   await visit(page)
   const offer = await panel(page, 'Welcome').boundingBox()
   const below = await page.getByRole('main').boundingBox()

@@ -16,14 +16,26 @@ test(`${COUNT} chains of array operations agree with NumPy: in the clear, compil
     const shown = outputs.map((name) => `[list(np.shape(${name})), np.ravel(${name}).tolist()]`)
     return `${lines}\nprint([${shown.join(', ')}])`
   })
-  const numpy = spawnSync(await python('tenseal'), ['-'], { input: [NUMPY_PRELUDE, ...script].join('\n'), encoding: 'utf8', maxBuffer: 2 ** 28 })
+  const numpy = spawnSync(await python('tenseal'), ['-'], {
+    input: [NUMPY_PRELUDE, ...script].join('\n'),
+    encoding: 'utf8',
+    maxBuffer: 2 ** 28,
+  })
   expect(numpy.stderr).toBe('')
-  const answers = numpy.stdout.trim().split('\n').map((line) => JSON.parse(line))
+  const answers = numpy.stdout
+    .trim()
+    .split('\n')
+    .map((line) => JSON.parse(line))
 
   for (const [i, { scheme, program, outputs }] of programs.entries()) {
     const told = `seed ${SEED * 1e6 + i}\n${program.replace(/\[[^[\]]{60,}\]/g, '[…]')}\n`
     const result = await run(program, { trace: false, once: true })
-    expect.soft(result.diagnostics.filter(({ code }) => code !== 'insecure-parameters'), told).toEqual([])
+    expect
+      .soft(
+        result.diagnostics.filter(({ code }) => code !== 'insecure-parameters'),
+        told,
+      )
+      .toEqual([])
     if (!result.ok) continue
     // Paillier's plan has no slots, so its compiled form is judged by the run alone.
     const unencrypted = result.paillier ? null : runInTheClear(compiled(program).plan).outputs
@@ -33,9 +45,16 @@ test(`${COUNT} chains of array operations agree with NumPy: in the clear, compil
       // Across a round, each stretch keeps its own 20 bits.
       const allowed = scheme !== 'ckks' ? 0 : program.includes('client') ? 2 ** -10 : 2 ** -20
       expect.soft(output.shape, `${name}, ${told}`).toEqual(shape)
-      expect.soft(errorOf(output.expected, right), `${name} in the clear, ${told}`).toBeLessThan(1e-8)
-      if (unencrypted) expect.soft(errorOf(unencrypted.get(name), right), `${name} compiled, ${told}`).toBeLessThan(1e-8)
-      expect.soft(errorOf(output.values, right), `${name} encrypted, ${told}`).toBeLessThanOrEqual(allowed)
+      expect
+        .soft(errorOf(output.expected, right), `${name} in the clear, ${told}`)
+        .toBeLessThan(1e-8)
+      if (unencrypted)
+        expect
+          .soft(errorOf(unencrypted.get(name), right), `${name} compiled, ${told}`)
+          .toBeLessThan(1e-8)
+      expect
+        .soft(errorOf(output.values, right), `${name} encrypted, ${told}`)
+        .toBeLessThanOrEqual(allowed)
     })
   }
 })

@@ -57,12 +57,25 @@ export function arrayProgram(seed: number, schemes = ['bfv', 'bgv', 'ckks']): Ar
   const data = (shape: number[], kind = pick(['written', 'public', 'argument'])): Term => {
     // One roll for each number would take longer than the run.
     const [a, b, c] = [between(1, 97), between(0, 97), pick([5, 7])]
-    const numbers = Array.from({ length: count(shape) }, (_, i) => (((a * i * i + b * i + a) % 101) % c) - 3)
+    const numbers = Array.from(
+      { length: count(shape) },
+      (_, i) => (((a * i * i + b * i + a) % 101) % c) - 3,
+    )
     const flat = list(numbers.map((x) => (isReal ? x / 2 : x)))
     const text = shape.length > 0 ? `reshape(${flat}, ${list(shape)})` : `(${flat.slice(1, -1)})`
-    const term = { text, python: `np.array(${flat}).reshape(${list(shape)})`, shape, size: isReal ? 1.5 : 3, depth: 0 }
+    const term = {
+      text,
+      python: `np.array(${flat}).reshape(${list(shape)})`,
+      shape,
+      size: isReal ? 1.5 : 3,
+      depth: 0,
+    }
     if (kind === 'written') return term
-    return bind(term, kind === 'secret' ? 'secret ' : 'public ', kind === 'public' ? '' : ` in ${-term.size}..${term.size}`)
+    return bind(
+      term,
+      kind === 'secret' ? 'secret ' : 'public ',
+      kind === 'public' ? '' : ` in ${-term.size}..${term.size}`,
+    )
   }
   const other = (shape: number[], mayBeSecret: boolean): Term => {
     const alike = named.filter((term) => String(term.shape) === String(shape))
@@ -70,25 +83,51 @@ export function arrayProgram(seed: number, schemes = ['bfv', 'bgv', 'ckks']): Ar
     return alike.length > 0 && chance(70) ? pick(alike) : data(shape, 'secret')
   }
   const axisOf = ({ shape }: Term): number => between(0, shape.length - 1)
-  const signed = ({ shape }: Term, axis: number): number => (chance(30) ? axis - shape.length : axis)
+  const signed = ({ shape }: Term, axis: number): number =>
+    chance(30) ? axis - shape.length : axis
 
   const arithmetic = (x: Term): Term => {
     const symbol = pick(['+', '-', '*'])
-    const narrower = x.shape.slice(between(0, x.shape.length)).map((size) => (chance(25) ? 1 : size))
+    const narrower = x.shape
+      .slice(between(0, x.shape.length))
+      .map((size) => (chance(25) ? 1 : size))
     const shape = chance(20) && x.shape.length < 4 ? [pick([2, 3]), ...x.shape] : x.shape
     const y = other(shape === x.shape ? narrower : shape, symbol !== '*' || !isAdditive)
     const [a, b] = chance(50) ? [x, y] : [y, x]
     const size = symbol === '*' ? x.size * y.size : x.size + y.size
     const depth = Math.max(x.depth, y.depth) + (symbol === '*' ? 2 : 1)
-    return { text: `(${a.text} ${symbol} ${b.text})`, python: `(${a.python} ${symbol} ${b.python})`, shape, size, depth }
+    return {
+      text: `(${a.text} ${symbol} ${b.text})`,
+      python: `(${a.python} ${symbol} ${b.python})`,
+      shape,
+      size,
+      depth,
+    }
   }
   const reduction = (x: Term): Term => {
     const axis = chance(20) ? null : axisOf(x)
-    const [name, numpy] = pick(isReal ? [['sum', 'sum'], ['mean', 'mean'], ['variance', 'var']] : [['sum', 'sum']])
+    const [name, numpy] = pick(
+      isReal
+        ? [
+            ['sum', 'sum'],
+            ['mean', 'mean'],
+            ['variance', 'var'],
+          ]
+        : [['sum', 'sum']],
+    )
     const along = axis === null ? '' : `, axis=${signed(x, axis)}`
-    const size = name === 'sum' ? x.size * (axis === null ? count(x.shape) : x.shape[axis]) : x.size ** 2 + x.size
+    const size =
+      name === 'sum'
+        ? x.size * (axis === null ? count(x.shape) : x.shape[axis])
+        : x.size ** 2 + x.size
     const shape = axis === null ? [] : x.shape.toSpliced(axis, 1)
-    return { text: `${name}(${x.text}${along})`, python: `np.${numpy}(${x.python}${along})`, shape, size, depth: x.depth + (name === 'variance' ? 3 : 1) }
+    return {
+      text: `${name}(${x.text}${along})`,
+      python: `np.${numpy}(${x.python}${along})`,
+      shape,
+      size,
+      depth: x.depth + (name === 'variance' ? 3 : 1),
+    }
   }
   const centred = (x: Term): Term => {
     const [whole, axis] = [bind(x), axisOf(x)]
@@ -100,31 +139,58 @@ export function arrayProgram(seed: number, schemes = ['bfv', 'bgv', 'ckks']): Ar
   const indexing = (x: Term): Term => {
     const listed = chance(30) ? axisOf(x) : -1
     const shape: number[] = []
-    const subscripts = x.shape.slice(0, Math.max(listed + 1, between(1, x.shape.length))).map((size, axis) => {
-      if (axis === listed) {
-        shape.push(between(1, 4))
-        return list(Array.from({ length: shape[shape.length - 1] }, () => between(-size, size - 1)))
-      }
-      if (listed < 0 && chance(30)) return String(between(-size, size - 1))
-      const [from, step] = [between(0, size - 1), pick([1, 1, 2, 3, -1, -2])]
-      const length = between(1, step > 0 ? Math.ceil((size - from) / step) : Math.floor(from / -step) + 1)
-      const to = from + (length - 1) * step + Math.sign(step)
-      shape.push(length)
-      return `${from}:${to < 0 || to === size ? '' : to}:${step}`
-    })
+    const subscripts = x.shape
+      .slice(0, Math.max(listed + 1, between(1, x.shape.length)))
+      .map((size, axis) => {
+        if (axis === listed) {
+          shape.push(between(1, 4))
+          return list(
+            Array.from({ length: shape[shape.length - 1] }, () => between(-size, size - 1)),
+          )
+        }
+        if (listed < 0 && chance(30)) return String(between(-size, size - 1))
+        const [from, step] = [between(0, size - 1), pick([1, 1, 2, 3, -1, -2])]
+        const length = between(
+          1,
+          step > 0 ? Math.ceil((size - from) / step) : Math.floor(from / -step) + 1,
+        )
+        const to = from + (length - 1) * step + Math.sign(step)
+        shape.push(length)
+        return `${from}:${to < 0 || to === size ? '' : to}:${step}`
+      })
     const rest = x.shape.slice(subscripts.length)
-    return { ...x, text: x.text + list(subscripts), python: x.python + list(subscripts), shape: [...shape, ...rest], depth: x.depth + 1 }
+    return {
+      ...x,
+      text: x.text + list(subscripts),
+      python: x.python + list(subscripts),
+      shape: [...shape, ...rest],
+      depth: x.depth + 1,
+    }
   }
   const transposition = (x: Term): Term => {
-    const order = x.shape.map((_, axis) => [between(0, 99), axis]).sort(([a], [b]) => a - b).map(([, axis]) => axis)
+    const order = x.shape
+      .map((_, axis) => [between(0, 99), axis])
+      .sort(([a], [b]) => a - b)
+      .map(([, axis]) => axis)
     const shape = order.map((axis) => x.shape[axis])
-    return { ...x, text: `transpose(${x.text}, ${list(order)})`, python: `np.transpose(${x.python}, ${list(order)})`, shape, depth: x.depth + 1 }
+    return {
+      ...x,
+      text: `transpose(${x.text}, ${list(order)})`,
+      python: `np.transpose(${x.python}, ${list(order)})`,
+      shape,
+      depth: x.depth + 1,
+    }
   }
   const reshaping = (x: Term): Term => {
     const first = pick([1, ...x.shape, ...[2, 3].filter((size) => count(x.shape) % size === 0)])
     const sizes = chance(30) ? [-1] : [first, -1]
     const shape = sizes.length > 1 ? [first, count(x.shape) / first] : [count(x.shape)]
-    return { ...x, text: `reshape(${x.text}, ${list(sizes)})`, python: `np.reshape(${x.python}, ${list(sizes)})`, shape }
+    return {
+      ...x,
+      text: `reshape(${x.text}, ${list(sizes)})`,
+      python: `np.reshape(${x.python}, ${list(sizes)})`,
+      shape,
+    }
   }
   const joining = (x: Term): Term => {
     const axis = axisOf(x)
@@ -144,10 +210,19 @@ export function arrayProgram(seed: number, schemes = ['bfv', 'bgv', 'ckks']): Ar
     const inner = shape[shape.length - (isLeft || shape.length === 1 ? 1 : 2)]
     const free = chance(30) ? [] : [pick(SIZES)]
     const batch = free.length > 0 && shape.length > 2 && chance(40) ? shape.slice(0, -2) : []
-    const y = other([...batch, ...(isLeft ? [inner, ...free] : [...free, inner])], !isAdditive && count(shape) < 300)
+    const y = other(
+      [...batch, ...(isLeft ? [inner, ...free] : [...free, inner])],
+      !isAdditive && count(shape) < 300,
+    )
     const [a, b] = isLeft ? [x, y] : [y, x]
     const result = shape.toSpliced(isLeft || shape.length === 1 ? -1 : -2, 1, ...free)
-    return { text: `(${a.text} @ ${b.text})`, python: `(${a.python} @ ${b.python})`, shape: result, size: inner * x.size * y.size, depth: Math.max(x.depth, y.depth) + 2 }
+    return {
+      text: `(${a.text} @ ${b.text})`,
+      python: `(${a.python} @ ${b.python})`,
+      shape: result,
+      size: inner * x.size * y.size,
+      depth: Math.max(x.depth, y.depth) + 2,
+    }
   }
   const sliding = (x: Term): Term => {
     if (x.shape.length < 3 || x.shape.length > 4) return x
@@ -155,15 +230,26 @@ export function arrayProgram(seed: number, schemes = ['bfv', 'bgv', 'ckks']): Ar
     const [taps, stride, padding] = [between(1, 3), between(1, 2), between(0, 1)]
     const isPool = isReal && taps > 1 && chance(30)
     const dilation = isPool ? 1 : between(1, 2)
-    const places = image.map((size) => Math.floor((size + 2 * padding - dilation * (taps - 1) - 1) / stride) + 1)
+    const places = image.map(
+      (size) => Math.floor((size + 2 * padding - dilation * (taps - 1) - 1) / stride) + 1,
+    )
     if (places.some((size) => size < 1)) return x
     if (isPool) {
       const text = `avgpool(${x.text}, ${taps}, stride: ${stride}, padding: ${padding})`
-      return { ...x, text, python: `avgpool(${x.python}, ${taps}, ${stride}, ${padding})`, shape: [...x.shape.slice(0, -2), ...places], depth: x.depth + 1 }
+      return {
+        ...x,
+        text,
+        python: `avgpool(${x.python}, ${taps}, ${stride}, ${padding})`,
+        shape: [...x.shape.slice(0, -2), ...places],
+        depth: x.depth + 1,
+      }
     }
     const groups = chance(30) ? channels : 1
     const filters = groups * between(1, 3)
-    const kernel = other([filters, channels / groups, taps, taps], !isAdditive && count(x.shape) < 100 && chance(30))
+    const kernel = other(
+      [filters, channels / groups, taps, taps],
+      !isAdditive && count(x.shape) < 100 && chance(30),
+    )
     return {
       text: `conv(${x.text}, ${kernel.text}, stride: ${stride}, padding: ${padding}, dilation: ${dilation}, groups: ${groups})`,
       python: `conv(${x.python}, ${kernel.python}, ${stride}, ${padding}, ${dilation}, ${groups})`,
@@ -174,23 +260,52 @@ export function arrayProgram(seed: number, schemes = ['bfv', 'bgv', 'ckks']): Ar
   }
   const onClient = (x: Term): Term => {
     const given = bind(x)
-    return bind({ ...given, text: `abs(${given.text})`, python: `np.abs(${given.text})`, depth: 0 }, 'client ')
+    return bind(
+      { ...given, text: `abs(${given.text})`, python: `np.abs(${given.text})`, depth: 0 },
+      'client ',
+    )
   }
-  const moves = [arithmetic, arithmetic, reduction, centred, indexing, transposition, reshaping, joining, matrixProduct, matrixProduct, sliding, sliding, onClient]
+  const moves = [
+    arithmetic,
+    arithmetic,
+    reduction,
+    centred,
+    indexing,
+    transposition,
+    reshaping,
+    joining,
+    matrixProduct,
+    matrixProduct,
+    sliding,
+    sliding,
+    onClient,
+  ]
 
   const isLarge = !isAdditive && chance(5)
-  const shape = isLarge ? pick([[4099], [1031, 5], [3, 37, 41]]) : Array.from({ length: between(1, 4) }, () => pick(isAdditive ? [1, 2, 3] : SIZES))
+  const shape = isLarge
+    ? pick([[4099], [1031, 5], [3, 37, 41]])
+    : Array.from({ length: between(1, 4) }, () => pick(isAdditive ? [1, 2, 3] : SIZES))
   while (!isLarge && count(shape) > 400) shape.pop()
   named.push(data(shape, 'secret'))
   for (let line = between(1, 3); line > 0; line--) {
     let term = chance(75) ? named[named.length - 1] : pick(named)
     for (let step = between(1, 3); step > 0; step--) {
       const next = (term.shape.length > 0 ? pick(moves) : arithmetic)(term)
-      const fits = next.size < 2 ** (isReal ? 16 : 24) && next.depth <= 8 && count(next.shape) <= (isAdditive ? 60 : isLarge ? 10_000 : 1200)
+      const fits =
+        next.size < 2 ** (isReal ? 16 : 24) &&
+        next.depth <= 8 &&
+        count(next.shape) <= (isAdditive ? 60 : isLarge ? 10_000 : 1200)
       if (fits) term = next
     }
     named.push(bind(term))
   }
-  const outputs = named.filter((_, i) => i === named.length - 1 || chance(20)).map(({ text }) => text)
-  return { scheme, program: [...lines, `output ${outputs.join(', ')}`].join('\n'), python: python.join('\n'), outputs }
+  const outputs = named
+    .filter((_, i) => i === named.length - 1 || chance(20))
+    .map(({ text }) => text)
+  return {
+    scheme,
+    program: [...lines, `output ${outputs.join(', ')}`].join('\n'),
+    python: python.join('\n'),
+    outputs,
+  }
 }

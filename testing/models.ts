@@ -26,7 +26,9 @@ export function expectAnswers(folder, outputs, tolerance) {
   expected.forEach(([name, values], output) => {
     const wrong = values.flatMap((value, at) => {
       const [right, given] = [Number(value), Number(outputs[output][at])]
-      return Math.abs(given - right) <= tolerance * Math.max(1, Math.abs(right)) ? [] : { at, right, given }
+      return Math.abs(given - right) <= tolerance * Math.max(1, Math.abs(right))
+        ? []
+        : { at, right, given }
     })
     expect(wrong.slice(0, 3), name).toEqual([])
   })

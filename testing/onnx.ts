@@ -19,7 +19,10 @@ const [FLOAT, INT64] = [1, 7]
 function tensor(name, [shape, content]) {
   const head = [...repeated(1, shape), [8, name]]
   if (!Array.isArray(content)) {
-    const entries = Object.entries(content).map(([key, value]) => [[1, key], [2, value]])
+    const entries = Object.entries(content).map(([key, value]) => [
+      [1, key],
+      [2, value],
+    ])
     return [...head, [2, FLOAT], ...repeated(13, entries), [14, 1]]
   }
   const isInteger = typeof content[0] === 'bigint'
@@ -33,14 +36,44 @@ export function onnxModel(inputShape, nodes, weights = {}) {
     ...repeated(1, inputs),
     [2, output],
     [4, operator],
-    ...repeated(5, Object.entries(attributes).map(([name, value]) => [[1, name], ...repeated(8, [value].flat())])),
+    ...repeated(
+      5,
+      Object.entries(attributes).map(([name, value]) => [
+        [1, name],
+        ...repeated(8, [value].flat()),
+      ]),
+    ),
   ])
   const sizes = inputShape.map((size) => [[1, size]])
   const graph = [
     ...repeated(1, written),
-    ...repeated(5, Object.entries(weights).map(([name, weight]) => tensor(name, weight))),
-    [11, [[1, 'x'], [2, [[1, [[1, FLOAT], [2, repeated(1, sizes)]]]]]]],
+    ...repeated(
+      5,
+      Object.entries(weights).map(([name, weight]) => tensor(name, weight)),
+    ),
+    [
+      11,
+      [
+        [1, 'x'],
+        [
+          2,
+          [
+            [
+              1,
+              [
+                [1, FLOAT],
+                [2, repeated(1, sizes)],
+              ],
+            ],
+          ],
+        ],
+      ],
+    ],
     [12, [[1, nodes.at(-1)[2]]]],
   ]
-  return message([[1, 8], [7, graph], [8, [[2, 18]]]])
+  return message([
+    [1, 8],
+    [7, graph],
+    [8, [[2, 18]]],
+  ])
 }

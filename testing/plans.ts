@@ -39,7 +39,9 @@ export function runInTheClear(
   plan.steps.forEach(({ data }, step) => {
     if (!data) return void contents.push(oracle.advance(step))
     const { source, period, reading, blind } = data
-    const values = source ? slotsOf(source, clear.of(source.value) ?? [], plainModulus !== null) : data.values
+    const values = source
+      ? slotsOf(source, clear.of(source.value) ?? [], plainModulus !== null)
+      : data.values
     contents.push(encoded({ values, period, reading, blind }, step))
     oracle.assume(step, contents[step])
   })

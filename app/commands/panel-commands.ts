@@ -72,9 +72,9 @@ export const PANEL_COMMANDS: Record<string, Command[]> = {
       icon: Wrench,
       enabled: () => Boolean(firstFix()),
       run() {
- const fix = firstFix()
- if (fix) applyFix(fix)
- },
+        const fix = firstFix()
+        if (fix) applyFix(fix)
+      },
     },
     {
       title: 'Expand to raw calls…',
@@ -120,9 +120,9 @@ export const PANEL_COMMANDS: Record<string, Command[]> = {
       icon: FileDown,
       enabled: hasResults,
       run() {
- const { ran } = useResults.getState()
- if (ran) downloadResults(ran.result, format)
- },
+        const { ran } = useResults.getState()
+        if (ran) downloadResults(ran.result, format)
+      },
     })),
   ],
   Workspace: [

@@ -192,9 +192,7 @@ export function UploadDialog(props: UploadDialogProps): ReactNode {
         <label className="drop-zone">
           <FileUp aria-hidden />
           <span>Choose files, or drop them here</span>
-          <span className="small muted">
-            {hint}
-          </span>
+          <span className="small muted">{hint}</span>
           <input
             type="file"
             multiple

@@ -23,7 +23,7 @@ export function stemFor(kind: ObjectKind, keySet = MAIN_KEY_SET): string {
 export const quotableName = (name: string): string => name.replace(/["\p{Cc}]/gu, '_')
 
 export const areEqual = (a: Uint8Array, b: Uint8Array): boolean =>
-  a === b || a.length === b.length && a.every((byte, index) => byte === b[index])
+  a === b || (a.length === b.length && a.every((byte, index) => byte === b[index]))
 
 /** Adds a file without replacing another: a name that is taken gets a number. */
 export function addFile(

@@ -26,7 +26,8 @@ export function Pictures({ shape, values, expected, isClear, outside }: Pictures
   const [chosen, choose] = useState(0)
   const index = Math.min(chosen, count - 1)
   const { ends, found, wanted } = useMemo(() => {
-    const image = (side: readonly Scalar[]): Scalar[] => side.slice(index * length, (index + 1) * length)
+    const image = (side: readonly Scalar[]): Scalar[] =>
+      side.slice(index * length, (index + 1) * length)
     const scale = endsOf(image(expected ?? values ?? []))
     const [found, wanted] = [values, expected].map((side) => side && shadesOf(image(side), scale))
     return { ends: scale, found, wanted }
@@ -48,9 +49,21 @@ export function Pictures({ shape, values, expected, isClear, outside }: Pictures
       <div className="small muted pictures-legend">
         {count > 1 && (
           <div className="row">
-            <IconButton icon={ChevronLeft} label="Previous image" disabled={index === 0} onClick={() => choose(index - 1)} />
-            <span>[{placeOf(index, stack)}], {index + 1} of {count}</span>
-            <IconButton icon={ChevronRight} label="Next image" disabled={index === count - 1} onClick={() => choose(index + 1)} />
+            <IconButton
+              icon={ChevronLeft}
+              label="Previous image"
+              disabled={index === 0}
+              onClick={() => choose(index - 1)}
+            />
+            <span>
+              [{placeOf(index, stack)}], {index + 1} of {count}
+            </span>
+            <IconButton
+              icon={ChevronRight}
+              label="Next image"
+              disabled={index === count - 1}
+              onClick={() => choose(index + 1)}
+            />
           </div>
         )}
         <p>

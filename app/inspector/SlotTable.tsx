@@ -49,7 +49,9 @@ export function SlotTable(props: SlotTableProps): ReactNode {
         <table aria-label="Expected and decrypted values" aria-rowcount={count + 1}>
           <thead>
             <tr aria-rowindex={1}>
-              <th scope="col" style={{ width: Math.max(52, 22 * (shape?.length ?? 0) + 8) }}>{heading}</th>
+              <th scope="col" style={{ width: Math.max(52, 22 * (shape?.length ?? 0) + 8) }}>
+                {heading}
+              </th>
               <th scope="col">
                 <Term name="expected" />
               </th>
@@ -67,9 +69,7 @@ export function SlotTable(props: SlotTableProps): ReactNode {
                 data-focus={index === focus?.slot}
                 style={{ height: ROW_HEIGHT }}
               >
-                <th scope="row">
-                  {shape ? placeOf(index, shape).replaceAll(' ', '') : index}
-                </th>
+                <th scope="row">{shape ? placeOf(index, shape).replaceAll(' ', '') : index}</th>
                 <Cell value={expected?.[index]} />
                 <Cell value={decrypted?.[index]} />
                 <td>{errors ? formatError(errors[index]) : '–'}</td>

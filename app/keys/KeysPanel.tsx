@@ -184,7 +184,11 @@ function Key({ kind, name, keySet, parameters, held }: Shown & { kind: KeyKind }
   // Asking for it writes the primes or the Galois steps that are missing, unless the user has.
   const hasPrimes = !!parameters && 'degree' in parameters && hasSpecialPrime(parameters)
   const lacksSlots =
-    kind === 'galoisKeys' && !!parameters && 'degree' in parameters && !hasBatching(parameters) && writtenValue(program, 'plain') !== null
+    kind === 'galoisKeys' &&
+    !!parameters &&
+    'degree' in parameters &&
+    !hasBatching(parameters) &&
+    writtenValue(program, 'plain') !== null
   const canBeAllowed =
     !lacksSlots &&
     keySet?.sources[kind].from === 'generated' &&

@@ -81,7 +81,8 @@ export async function offerParametersAsFile(): Promise<void> {
 export function makeableKinds(keySet: KeySet, parameters: KeyParameters): KeyKind[] {
   return KEY_KINDS.filter((kind) => {
     if (keySet.sources[kind].from !== 'generated') return false
-    const canRotate = keySet.galoisSteps.length > 0 && 'primes' in parameters && hasBatching(parameters)
+    const canRotate =
+      keySet.galoisSteps.length > 0 && 'primes' in parameters && hasBatching(parameters)
     if (kind === 'galoisKeys' && !canRotate) return false
     return (
       kind === 'secretKey' ||

@@ -1,7 +1,12 @@
 import type { Program } from '../../src/language/syntax.ts'
 import { bitLength } from '../../src/math/modular.ts'
 import type { KeyKind } from '../../src/model/keys.ts'
-import { hasBatching, hasSpecialPrime, maxModulusBits, type Parameters } from '../../src/model/parameters.ts'
+import {
+  hasBatching,
+  hasSpecialPrime,
+  maxModulusBits,
+  type Parameters,
+} from '../../src/model/parameters.ts'
 import type { Analysis } from '../../src/session/protocol.ts'
 import type { Settings } from '../parameters/settings.ts'
 
@@ -52,7 +57,8 @@ export function roomFor(
   const hasSteps = program.statements.some(({ kind }) => kind === 'assign' || kind === 'for')
   const switches = kinds.includes('relinKeys') || kinds.includes('galoisKeys')
   const isCramped = !hasSteps || (switches && !hasSpecialPrime(parameters))
-  const sizes = chosen.settings.includes('coeff') && isCramped ? roomySettings(parameters, analysis) : {}
+  const sizes =
+    chosen.settings.includes('coeff') && isCramped ? roomySettings(parameters, analysis) : {}
   const canRotate = hasBatching(parameters) || 'plain' in sizes
   const wantsSteps = kinds.includes('galoisKeys') && !hasGaloisSteps && canRotate
   return wantsSteps ? { ...sizes, galois: 'all' } : sizes

@@ -39,7 +39,10 @@ function extentsOf(typed: Ends[]): Extent[] | null {
 
 /** The data, its ranges, the layers and the cost, before anything runs. */
 export function ImportSteps({ files, model, data, identity }: ImportStepsProps): ReactNode {
-  const upload = useMemo(() => ({ name: data, bytes: files.get(data) ?? new Uint8Array() }), [files, data])
+  const upload = useMemo(
+    () => ({ name: data, bytes: files.get(data) ?? new Uint8Array() }),
+    [files, data],
+  )
   const [lines, setLines] = useState<DataLine[] | null>(null)
   const [typed, setTyped] = useState<Ends[] | null>(null)
   const [allowsClient, setAllowsClient] = useState(false)
@@ -48,7 +51,8 @@ export function ImportSteps({ files, model, data, identity }: ImportStepsProps):
   const isTypedWrong = typed !== null && ranges === null
 
   const ask = useCallback(
-    (api: Remote<CoderApi>) => api.proposeImport({ model, data, selection: selection ?? {}, ranges, allowsClient }),
+    (api: Remote<CoderApi>) =>
+      api.proposeImport({ model, data, selection: selection ?? {}, ranges, allowsClient }),
     [model, data, selection, ranges, allowsClient],
   )
   const isAsked = selection !== undefined && !isTypedWrong
@@ -94,7 +98,8 @@ export function ImportSteps({ files, model, data, identity }: ImportStepsProps):
             )}
           </div>
           <p className="small muted">
-            Ranges are public. The result is right for all data inside them, and the client refuses any other.
+            Ranges are public. The result is right for all data inside them, and the client refuses
+            any other.
           </p>
           {current.length <= MOST_RANGES_SHOWN && (
             <RangeGrid ranges={current} titles={lines?.at(0)?.titles} onChange={setTyped} />
@@ -117,19 +122,23 @@ export function ImportSteps({ files, model, data, identity }: ImportStepsProps):
           </Checkbox>
         </div>
       )}
-      <Problem className="model-problem">{isFailure(answer) ? answer.failure : proposal?.problem}</Problem>
+      <Problem className="model-problem">
+        {isFailure(answer) ? answer.failure : proposal?.problem}
+      </Problem>
       <div className="stack" aria-live="polite">
         {isAsked && answer === null && <p className="small muted">Translating the model…</p>}
         {result && (
           <>
             <h3 className="eyebrow">Cost</h3>
             <dl className="model-cost">
-              {[...result.cost, ['Check', `In the clear, ${result.agreement}.`]].map(([label, text]) => (
-                <div key={label}>
-                  <dt>{label}</dt>
-                  <dd>{text}</dd>
-                </div>
-              ))}
+              {[...result.cost, ['Check', `In the clear, ${result.agreement}.`]].map(
+                ([label, text]) => (
+                  <div key={label}>
+                    <dt>{label}</dt>
+                    <dd>{text}</dd>
+                  </div>
+                ),
+              )}
             </dl>
           </>
         )}

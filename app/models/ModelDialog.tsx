@@ -19,7 +19,8 @@ import './models.css'
 
 function roleOf(name: string, survey: Survey | null): string {
   if (!survey) return ''
-  if (name === survey.parts[0]) return survey.takes ? `the model; takes ${survey.takes}` : 'the model'
+  if (name === survey.parts[0])
+    return survey.takes ? `the model; takes ${survey.takes}` : 'the model'
   if (survey.parts.includes(name)) return 'its weights'
   return name === survey.data?.name ? 'the data' : 'not used'
 }
@@ -32,7 +33,9 @@ export function ModelDialog({ files: dropped }: { files?: File[] }): ReactNode {
     const results = await Promise.all(more.map(readUpload))
     setUnread(results.filter((result) => typeof result === 'string'))
     const uploads = results.filter((result) => typeof result !== 'string')
-    setFiles((old) => new Map([...old, ...uploads.map(({ name, bytes }) => [name, bytes] as const)]))
+    setFiles(
+      (old) => new Map([...old, ...uploads.map(({ name, bytes }) => [name, bytes] as const)]),
+    )
   })
   useEffect(() => void (dropped && add(dropped)), [add, dropped])
   useEffect(() => stopImporter, [])
@@ -48,10 +51,16 @@ export function ModelDialog({ files: dropped }: { files?: File[] }): ReactNode {
       <label className="drop-zone" data-small={Boolean(isComplete)}>
         <FileUp aria-hidden />
         <span>
-          {model === undefined ? 'Choose a model and its data' : survey?.data ? 'Choose other files' : 'Now choose the data'}, or drop them here
+          {model === undefined
+            ? 'Choose a model and its data'
+            : survey?.data
+              ? 'Choose other files'
+              : 'Now choose the data'}
+          , or drop them here
         </span>
         <span className="small muted">
-          An .onnx file, with its .data file if it has one, and a table or a .npy file with a row for each sample. They stay in this browser.
+          An .onnx file, with its .data file if it has one, and a table or a .npy file with a row
+          for each sample. They stay in this browser.
         </span>
         <input
           type="file"
@@ -84,7 +93,12 @@ export function ModelDialog({ files: dropped }: { files?: File[] }): ReactNode {
         </Problem>
       ))}
       {isComplete && survey.data && (
-        <ImportSteps files={files} model={model} data={survey.data.name} identity={survey.data.identity} />
+        <ImportSteps
+          files={files}
+          model={model}
+          data={survey.data.name}
+          identity={survey.data.identity}
+        />
       )}
     </Dialog>
   )

@@ -62,18 +62,32 @@ export function surveyModel(files: Files, model: string): Survey {
   const survey: Survey = { parts: [model], takes: null, data: null, problem: null }
   survey.problem = problemOf(() => {
     const width = expectedWidth(graphOf(files, model, survey.parts).inputs)
-    survey.takes = width === null ? 'a row of numbers for each sample' : `${width} numbers for each sample`
+    survey.takes =
+      width === null ? 'a row of numbers for each sample' : `${width} numbers for each sample`
   })
-  const last = [...files].findLast(([name]) => !survey.parts.includes(name) && !/\.onnx(\W?data)?$/i.test(name))
+  const last = [...files].findLast(
+    ([name]) => !survey.parts.includes(name) && !/\.onnx(\W?data)?$/i.test(name),
+  )
   if (!last) return survey
   const [name, bytes] = last
-  const identity = identifyData({ name, bytes }, true) ?? { problem: `"${name}" is neither a table nor a NumPy file.` }
+  const identity = identifyData({ name, bytes }, true) ?? {
+    problem: `"${name}" is neither a table nor a NumPy file.`,
+  }
   if ('problem' in identity) return { ...survey, problem: survey.problem ?? identity.problem }
   return { ...survey, data: { name, identity } }
 }
 
-export function proposeImport(files: Files, { model, data, selection, ranges, allowsClient }: Wishes): Proposal {
-  const proposal: Proposal = { ranges: [], lines: [], disclosure: null, result: null, problem: null }
+export function proposeImport(
+  files: Files,
+  { model, data, selection, ranges, allowsClient }: Wishes,
+): Proposal {
+  const proposal: Proposal = {
+    ranges: [],
+    lines: [],
+    disclosure: null,
+    result: null,
+    problem: null,
+  }
   proposal.problem = problemOf(() => {
     const graph = graphOf(files, model)
     const samples = readSamples(data, files.get(data) ?? new Uint8Array(), graph, selection)

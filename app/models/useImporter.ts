@@ -15,7 +15,11 @@ type Question<T> = (api: Remote<CoderApi>) => Promise<T>
 
 /** The answer to a memoized question about some files; null while it is worked on. */
 export function useImporter<T>(files: Files, ask: Question<T> | null): T | Failure | null {
-  const [known, setKnown] = useState<{ files: Files; ask: Question<T>; answer: T | Failure } | null>(null)
+  const [known, setKnown] = useState<{
+    files: Files
+    ask: Question<T>
+    answer: T | Failure
+  } | null>(null)
   useEffect(() => {
     if (!ask) return undefined
     let isWanted = true

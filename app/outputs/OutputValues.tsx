@@ -38,7 +38,10 @@ export function OutputValues({ output, onMore }: OutputValuesProps): ReactNode {
   const format = (value: Scalar): string => (isCrowded ? formatBriefly(value) : formatScalar(value))
   // Reals always differ a little, so only integers are marked one by one.
   const differs = (value: Scalar, index: number): boolean =>
-    verdict === 'wrong' && typeof value === 'bigint' && !!expected && !equals(value, expected[index])
+    verdict === 'wrong' &&
+    typeof value === 'bigint' &&
+    !!expected &&
+    !equals(value, expected[index])
   const origin = steps.length > 0 ? 'decrypted' : 'clear'
   const heading = isGrid ? (values ? origin : 'expected') : 'index'
   const shown = values ?? expected ?? []

@@ -52,9 +52,10 @@ export function Outputs(): ReactNode {
         <ExportMenu />
       </header>
       <ul className="plain-list">
-        {result && items.map((output, index) => (
-          <Output key={`${index}:${output.name}`} {...{ output, result, stale }} />
-        ))}
+        {result &&
+          items.map((output, index) => (
+            <Output key={`${index}:${output.name}`} {...{ output, result, stale }} />
+          ))}
       </ul>
       {items.length === 0 && <NoOutputs busy={busy} />}
     </section>
@@ -81,7 +82,11 @@ function Output(props: { output: OutputResult; result: RunResult; stale: boolean
     step === undefined ? inspect(output.line) : inspect(result.steps[step].span.line, step)
   const isSaveable = !stale && step !== undefined && result.trace[step].status === 'done'
   return (
-    <li className="output" data-size={isPicture(shape) ? 'picture' : lengthOf(shape) > FEW ? 'wide' : 'small'} aria-label={`Output ${name}`}>
+    <li
+      className="output"
+      data-size={isPicture(shape) ? 'picture' : lengthOf(shape) > FEW ? 'wide' : 'small'}
+      aria-label={`Output ${name}`}
+    >
       <div className="row output-title">
         <code className="clip">{name}</code>
         <VerdictBadge verdict={verdict} stale={stale} />

@@ -94,7 +94,10 @@ function Summary({ parameters }: { parameters: Parameters | null }): ReactNode {
   )
 }
 
-function Details({ program, parameters }: Pick<SettingsProps, 'program' | 'parameters'>): ReactNode {
+function Details({
+  program,
+  parameters,
+}: Pick<SettingsProps, 'program' | 'parameters'>): ReactNode {
   const analysis = useAnalysis()
   return (
     <>

@@ -24,7 +24,14 @@ export type DialogRequest =
   | { kind: 'save'; target: Exclude<SaveTarget, { kind: 'step' }> }
   /** A value of the latest run; `parts` are all its steps, where it takes several ciphertexts. */
   | { kind: 'saveStep'; step: number; name: string; parts?: number[] }
-  | { kind: 'upload'; topic?: 'table' | 'library'; wanted?: ObjectKind; keySet?: string; files?: File[]; preset?: Amendment }
+  | {
+      kind: 'upload'
+      topic?: 'table' | 'library'
+      wanted?: ObjectKind
+      keySet?: string
+      files?: File[]
+      preset?: Amendment
+    }
   | { kind: 'workspaces' | 'secretKeys' | 'share' }
   /** Null is the open workspace. */
   | { kind: 'exportWorkspace'; id: string | null }

@@ -24,6 +24,7 @@ export const showSealDetails = (sealDetails: boolean): void => useView.setState(
 /** Until the user chooses, the details unfold once the program is about them, and then stay. */
 export function unfoldDetailsWhenWanted(): void {
   useWorkspace.subscribe(({ source }) => {
-    if (useView.getState().sealDetails === null && isAboutSeal(syntaxOf(source))) showSealDetails(true)
+    if (useView.getState().sealDetails === null && isAboutSeal(syntaxOf(source)))
+      showSealDetails(true)
   })
 }

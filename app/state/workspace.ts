@@ -82,7 +82,8 @@ let trees: Program[] = []
 /** The syntax tree, parsed once for all the panels. */
 export function syntaxOf({ program }: Source): Program {
   const tree = trees.find(({ text }) => text === program) ?? parse(program)
-  if (trees[0] !== tree) trees = [tree, ...trees.filter((other) => other !== tree)].slice(0, TREES_KEPT)
+  if (trees[0] !== tree)
+    trees = [tree, ...trees.filter((other) => other !== tree)].slice(0, TREES_KEPT)
   return tree
 }
 

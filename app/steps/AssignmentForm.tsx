@@ -168,7 +168,11 @@ interface OperandFieldProps {
 
 function OperandField({ slot, scope, value, onChange }: OperandFieldProps): ReactNode {
   const names = candidatesFor(slot, scope)
-  const [isTyped, setTyped] = useState(takesNumbers(slot) && !names.includes(value) && !(slot.optional && value === '' && names.length > 0))
+  const [isTyped, setTyped] = useState(
+    takesNumbers(slot) &&
+      !names.includes(value) &&
+      !(slot.optional && value === '' && names.length > 0),
+  )
   const label = slot.otherwise === undefined ? `Operand ${slot.name}` : capitalized(slot.name)
   if (isTyped && names.length === 0) {
     const placeholder = slot.otherwise ?? (slot.optional ? 'optional' : undefined)

@@ -50,7 +50,13 @@ interface FiguresProps {
   shape?: Shape
 }
 
-export function Figures({ parameters, predicted, measures, stale, shape }: FiguresProps): ReactNode {
+export function Figures({
+  parameters,
+  predicted,
+  measures,
+  stale,
+  shape,
+}: FiguresProps): ReactNode {
   const state = (!stale && measures?.state) || predicted
   const scaled = hasScale(parameters?.scheme)
   const paillier = useIsPaillier()

@@ -115,7 +115,9 @@ function assignmentOf(program: Program, { name, value, using }: StatementOf<'ass
     keySet: using?.text ?? '',
     shown: isOutput(program, name.text, name.span.line),
   }
-  const entry = value.kind === 'call' && CATALOG.find(({ signature }) => signature.startsWith(`${value.callee.text}(`))
+  const entry =
+    value.kind === 'call' &&
+    CATALOG.find(({ signature }) => signature.startsWith(`${value.callee.text}(`))
   if (entry && !base.formula.includes('#')) {
     const operands = entry.slots.map((slot, index) => {
       const given =
@@ -124,7 +126,8 @@ function assignmentOf(program: Program, { name, value, using }: StatementOf<'ass
           : value.options.find((option) => option.name.text === slot.name)?.value
       return given ? written(given) : ''
     })
-    const holdsAll = operands.filter(Boolean).length === value.operands.length + value.options.length
+    const holdsAll =
+      operands.filter(Boolean).length === value.operands.length + value.options.length
     const isWhole = entry.slots.every(({ optional }, index) => optional || operands[index] !== '')
     if (holdsAll && isWhole) return { ...base, entry, operands }
   }

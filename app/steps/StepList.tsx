@@ -28,7 +28,8 @@ export function StepList(): ReactNode {
   const rows = rowsOf(program)
   const selected = useView(({ selection }) => selection && rowOnLine(rows, selection.line))
   const { items, pager } = usePage(rows, PAGE, 'lines', selected ? rows.indexOf(selected) : -1)
-  const scheme = analyzed?.analysis.parameters?.scheme ?? schemeNamed(writtenValue(program, 'scheme'))
+  const scheme =
+    analyzed?.analysis.parameters?.scheme ?? schemeNamed(writtenValue(program, 'scheme'))
   const reordering = useReordering()
   const details = useSealDetails()
   const intro = introOf(program)

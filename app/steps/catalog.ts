@@ -64,7 +64,12 @@ const MANAGED_CALLS = Object.entries<FunctionDefinition>(FUNCTIONS)
       const slot = operand.replace(/[.?]+$/, '')
       return { name: slot, kind: MANAGED_SLOTS[slot] ?? 'value', optional: operand.endsWith('?') }
     })
-    const named = Object.entries(options).map(([option, otherwise]): Slot => ({ name: option, kind: 'integer', optional: true, otherwise }))
+    const named = Object.entries(options).map(([option, otherwise]): Slot => ({
+      name: option,
+      kind: 'integer',
+      optional: true,
+      otherwise,
+    }))
     return call(name, { help, group, words, raw: false, slots: [...slots, ...named], schemes })
   })
 
@@ -107,7 +112,10 @@ const OPERATORS = [
   operator('*', 'times', 'Multiplies, and relinearizes and rescales as needed.'),
   operator('/', 'divide', 'Divides; by a secret, approximately.', { schemes: REAL_SCHEMES }),
   operator('@', 'matrix product', 'Multiplies matrices, or a matrix and a vector.'),
-  operator('^', 'power', 'Raises every value to a whole power.', { slots: [value, integer('k')], schemes: SCHEMES }),
+  operator('^', 'power', 'Raises every value to a whole power.', {
+    slots: [value, integer('k')],
+    schemes: SCHEMES,
+  }),
   operator('', 'index', 'One value of a vector, counted from 0.', {
     signature: 'x[i]',
     slots: [value, integer('i')],
@@ -126,7 +134,10 @@ const OPERATORS = [
   operator('', 'look up', 'The entry of a table at an index that may be secret.', {
     signature: 'table[i]',
     group: 'Queries',
-    slots: [{ name: 'table', kind: 'value' }, { name: 'i', kind: 'value' }],
+    slots: [
+      { name: 'table', kind: 'value' },
+      { name: 'i', kind: 'value' },
+    ],
     schemes: EXACT_SCHEMES,
     write: ([table, i]) => `${bracketed(table)}[${i}]`,
   }),

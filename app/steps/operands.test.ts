@@ -88,5 +88,9 @@ test.each([
   ['top', 'argmax'],
   ['join', 'look up'],
 ])('a search for %s finds %s', (query, name) => {
-  expect(search(query).slice(0, 4).map((found) => found.name)).toContain(name)
+  expect(
+    search(query)
+      .slice(0, 4)
+      .map((found) => found.name),
+  ).toContain(name)
 })

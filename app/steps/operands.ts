@@ -76,7 +76,13 @@ export function obstacleTo(entry: Entry, scope: Scope): string | null {
   return unmet ? `needs a ${unmet.kind === 'plaintext' ? 'plaintext' : 'ciphertext'}` : null
 }
 
-const FIRST_INTEGERS: Record<string, string> = { exponentiate: '2', power: '2', applyGalois: '3', avgpool: '2', maxpool: '2' }
+const FIRST_INTEGERS: Record<string, string> = {
+  exponentiate: '2',
+  power: '2',
+  applyGalois: '3',
+  avgpool: '2',
+  maxpool: '2',
+}
 
 /** The latest fitting values, in the order that they were made; a comparison starts with a limit. */
 export function firstOperands(entry: Entry, scope: Scope): string[] {

@@ -43,7 +43,9 @@ function buildRows({ text, statements }: Program): Row[] {
     const shown = statement.kind === 'disabled' ? statement.text : textOf(text, span)
     seen.set(shown, (seen.get(shown) ?? 0) + 1)
     const lineOf = (offset: number): number =>
-      offset === statement.span.start ? span.line : span.line + lineAt(text.slice(statement.span.start, offset), Infinity) - 1
+      offset === statement.span.start
+        ? span.line
+        : span.line + lineAt(text.slice(statement.span.start, offset), Infinity) - 1
     rows.push({
       statement,
       part,
@@ -81,7 +83,10 @@ export function rowsOf(program: Program): Row[] {
   return rows
 }
 
-export function commentsOf({ text }: Program, { start, end, line }: Row): { above: string; beside: string } {
+export function commentsOf(
+  { text }: Program,
+  { start, end, line }: Row,
+): { above: string; beside: string } {
   const lines = wholeLines(text, { start, end, line })
   return {
     above: commentText(text.slice(startWithComments(text, { start, end, line }), lines.start)),

@@ -22,8 +22,16 @@ export function RangeGrid({ ranges, titles = [], onChange }: RangeGridProps): Re
             <span className="small clip grow" title={title}>
               {title}
             </span>
-            <TextInput aria-label={`${title} from`} value={low} onChange={(end) => onChange(ranges.with(at, [end, high]))} />
-            <TextInput aria-label={`${title} to`} value={high} onChange={(end) => onChange(ranges.with(at, [low, end]))} />
+            <TextInput
+              aria-label={`${title} from`}
+              value={low}
+              onChange={(end) => onChange(ranges.with(at, [end, high]))}
+            />
+            <TextInput
+              aria-label={`${title} to`}
+              value={high}
+              onChange={(end) => onChange(ranges.with(at, [low, end]))}
+            />
           </li>
         )
       })}

@@ -16,5 +16,12 @@ export function createFileReader(files: Files): FileReader {
   if (readers) return readers.createFileReader(files)
   if (files.size > 0) throw new Error('There are files, and their readers have not been loaded.')
   const none = (name: string): FileProblem => absent(name, files)
-  return { parameters: none, impliedParameters: none, object: none, table: none, texts: none, array: none }
+  return {
+    parameters: none,
+    impliedParameters: none,
+    object: none,
+    table: none,
+    texts: none,
+    array: none,
+  }
 }

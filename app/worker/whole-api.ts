@@ -36,7 +36,8 @@ export function wholeApi(events: Required<SessionEvents>): WorkerApi {
     },
     inspect: (step) => session.inspect(step),
     save: (program, target, options) => session.save(sourceOf(program), target, options),
-    mayHoldSecretKey: async (name) => (await fileReaders()).mayHoldSecretKey(sourceOf('').files.get(name) ?? new Uint8Array()),
+    mayHoldSecretKey: async (name) =>
+      (await fileReaders()).mayHoldSecretKey(sourceOf('').files.get(name) ?? new Uint8Array()),
     listKeys: () => session.listKeys(),
     generateKeys: (program, keySet, kinds) =>
       session.generateKeys(sourceOf(program), keySet, kinds),

@@ -4,7 +4,13 @@ import { command } from './command.ts'
 import { systemPackages } from './system.ts'
 import { pip } from './wheels.ts'
 
-const WHEELS = ['onnx==1.24.0', 'onnxruntime==1.32.0', 'skl2onnx==1.20.0', 'scikit-learn==1.9.1', 'numpy==2.4.6']
+const WHEELS = [
+  'onnx==1.24.0',
+  'onnxruntime==1.32.0',
+  'skl2onnx==1.20.0',
+  'scikit-learn==1.9.1',
+  'numpy==2.4.6',
+]
 
 /** An environment of its own, so that the other peers need not wait for it. */
 export async function pythonWithOnnx(): Promise<string> {

@@ -22,7 +22,8 @@ async function made(script, ...args) {
 }
 
 /** A refusal names the node, or else the input, output or array that is the cause. */
-const NAMES_ITS_CAUSE = /^(The \w+ node "|The model's (input|output|array) "|"data.npy" |The model has a weight)/
+const NAMES_ITS_CAUSE =
+  /^(The \w+ node "|The model's (input|output|array) "|"data.npy" |The model has a weight)/
 
 test("each of ONNX's cases for these operators is right, or refused by name", async () => {
   const cases = await made('node_cases.py', ...OPERATORS.keys())
@@ -51,8 +52,15 @@ test("scikit-learn's models give ONNX Runtime's values, encrypted", async () => 
   expect(folders.length).toBeGreaterThan(30)
   for (const folder of folders) {
     const { written, files } = importFolder(folder)
-    const result = await session.run({ program: written.program, files }, { trace: false, once: true })
+    const result = await session.run(
+      { program: written.program, files },
+      { trace: false, once: true },
+    )
     expect(result.diagnostics, folder).toEqual([])
-    expectAnswers(folder, result.outputs.map(({ values }) => values), 2e-3)
+    expectAnswers(
+      folder,
+      result.outputs.map(({ values }) => values),
+      2e-3,
+    )
   }
 })

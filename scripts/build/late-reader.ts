@@ -11,7 +11,9 @@ export function lateReader(): Plugin {
     resolveId: {
       filter: { id: /\/formats\/reader\.ts$/ },
       handler: (_id, importer = '') =>
-        importer.includes('/src/pipelines/') ? normalizePath(resolve('app/worker/late-reader.ts')) : null,
+        importer.includes('/src/pipelines/')
+          ? normalizePath(resolve('app/worker/late-reader.ts'))
+          : null,
     },
   }
 }

@@ -94,6 +94,7 @@ export function evaluateCircuit(
   }
 
   const contentOf = (node: Node, index: number): Content | null => {
+    if (node.guard) return null
     if (node.holds === 'data' && node.kind !== 'constant') {
       const values = attempt(() => clearValuesOf(node))
       if (values instanceof Refusal) truth.falseClaims.set(index, values.diagnostic)

@@ -1,6 +1,6 @@
 import { outsideRange } from '../circuit/declared-ranges.ts'
 import { asFloating, isComplex, magnitude, realPart, type Scalar } from '../math/scalar.ts'
-import { ancestry } from '../model/circuit.ts'
+import { ancestry, type Guard } from '../model/circuit.ts'
 import type { ClearValue, ClearWork } from '../model/clear.ts'
 import { refuse, type Span } from '../model/diagnostic.ts'
 import { placed } from '../model/placement.ts'
@@ -29,11 +29,12 @@ const clamped = (x: Scalar, low: number, high: number): Scalar =>
   typeof x === 'number' ? Math.min(high, Math.max(low, x)) : x
 
 export function checkClear(
-  { ends, span, name }: { ends: Ends; span: Span; name?: string },
+  { ends, span, name, guard }: { ends: Ends; span: Span; name?: string; guard?: Guard },
   x: Tensor,
   slack: number,
 ): Values {
   const outside = outsideRange(x, ends, slack)
+  if (outside && guard) refuse('out-of-range', span, `For this data, ${guard.problem}.`)
   if (outside)
     refuse('out-of-range', span, `${name ? `The client refuses ${name}. ` : ''}${outside}`)
   if (slack === 0 || x.values.some(isComplex)) return x.values

@@ -21,6 +21,8 @@ interface Tracked extends Followed, Formed {
   /** The first node that is the same expression. */
   identity: number
   isApproximate: boolean
+  /** The range that it has without its claim, where data can break that. */
+  unclaimed: Interval | null
 }
 
 export interface RangeOptions {
@@ -28,6 +30,8 @@ export interface RangeOptions {
   integers: boolean
   /** How far the computed value of a node can be from the true one. */
   slack?: ReadonlyMap<number, number>
+  /** By default `within` is trusted. A guard on reals lets values pass that are a little outside. */
+  claims?: 'ignored' | 'guarded'
 }
 
 /**
@@ -59,6 +63,11 @@ export class Ranges {
     return this.upTo(index).whole
   }
 
+  /** What a node's `within` narrows. Null if it has none, or one that no data can break. */
+  withoutClaim(index: number): Interval | null {
+    return this.upTo(index).unclaimed
+  }
+
   /** The range of every node. */
   all(): Interval[] {
     return this.circuit.nodes.map((_, index) => this.rangeOf(index))
@@ -77,10 +86,9 @@ export class Ranges {
     const isApproximate = margin > 0 || operands.some((operand) => operand.isApproximate)
     const finish = (range: Interval): Interval => {
       const wide = intervals.widen(node.complex ? symmetric(radius(range)) : range, margin)
-      const known = node.known ? narrower(wide, node.known) : wide
-      return node.claim ? claimed(known, node.claim, isApproximate) : known
+      return node.known ? narrower(wide, node.known) : wide
     }
-    const isPlain = !node.complex && margin === 0 && !node.claim && !node.known
+    const isPlain = !node.complex && margin === 0 && !node.known
     const apply = elementwiseRule(node, identities, finish)
     const found = apply?.(operands.map(({ bounds }) => bounds)) ?? this.ownBounds(node, operands)
     const bounds = apply || isPlain || node.kind === 'constant' ? found : mapBounds(found, finish)
@@ -90,12 +98,13 @@ export class Ranges {
       isConstant: node.kind === 'constant',
       integers: node.holds === 'data' ? !!node.integers : this.options.integers,
       bounds: withAxes(bounds, node),
-      step: apply && !node.complex && !node.claim ? { operands: identities, apply } : null,
+      step: apply && !node.complex ? { operands: identities, apply } : null,
       use: isManaged(node) && isPlain ? { ...node, operands: identities } : null,
       whole: point(0),
       padding: point(0),
       identity: this.identityOf(node, identities, index),
       isApproximate,
+      unclaimed: null,
     }
     this.tracked.push(tracked)
     for (const other of [
@@ -103,6 +112,7 @@ export class Ranges {
       this.forms.follow(index),
     ])
       if (other) tracked.bounds = withAxes(zipBounds(tracked.bounds, other, narrower), node)
+    if (node.claim && this.options.claims !== 'ignored') this.narrow(index, node.claim)
     tracked.whole = hullOf(tracked.bounds)
     tracked.padding =
       node.shape.length === 0 ? tracked.whole : paddingOf(node, operands, tracked.whole)
@@ -110,6 +120,20 @@ export class Ranges {
     if (this.kept + tracked.bounds.low.length > MOST_KEPT)
       tracked.bounds = withAxes(uniform(tracked.whole), node)
     this.kept += tracked.bounds.low.length
+  }
+
+  private narrow(index: number, claim: Interval): void {
+    const tracked = this.tracked[index]
+    const known = hullOf(tracked.bounds)
+    if (known.low >= claim.low && known.high <= claim.high) return
+    // After an approximation, too, the computed value can lie outside what is true of the exact one.
+    const hasMargin = this.options.claims === 'guarded' || tracked.isApproximate
+    const wide = intervals.widen(claim, hasMargin ? claimMargin(claim) : 0)
+    const bounds = mapBounds(tracked.bounds, (range) => narrower(wide, range))
+    Object.assign(tracked, { bounds, unclaimed: known, step: null, use: null })
+    // Later nodes start anew from the narrower range.
+    this.pieces.follow(index, false)
+    this.forms.follow(index)
   }
 
   private identityOf(node: Node, operands: number[], index: number): number {
@@ -173,11 +197,10 @@ function narrower(a: Interval, b: Interval): Interval {
   return both.low <= both.high ? both : a
 }
 
-/** After an approximation the computed value can lie a little outside what is true of the exact one. */
-function claimed(known: Interval, claim: Interval, isApproximate: boolean): Interval {
+/** How far outside its claimed range a real may be while all that follows is still right. */
+export function claimMargin(claim: Interval): number {
   const fromZero = Math.max(claim.low, -claim.high)
-  const margin = Math.min(intervals.width(claim) / 32, fromZero > 0 ? fromZero / 2 : Infinity)
-  return narrower(intervals.widen(claim, isApproximate ? margin : 0), known)
+  return Math.min(intervals.width(claim) / 16, fromZero > 0 ? fromZero / 2 : Infinity)
 }
 
 function elementwiseRule(

@@ -151,6 +151,7 @@ export function commandLine(finish: Finish): Command {
     .configureOutput({
       outputError: (message, write) => write(message.replace(/^error:/, 'sealpad:')),
     })
-  for (const add of [addServe, addRun, addEmit, addImport, addInspect, addBench]) add(sealpad, finish)
+  for (const add of [addServe, addRun, addEmit, addImport, addInspect, addBench])
+    add(sealpad, finish)
   return sealpad.addHelpText('after', () => wholeHelp(sealpad))
 }

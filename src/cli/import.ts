@@ -8,7 +8,13 @@ import { checkModelSize, readModel } from '../import/model.ts'
 import type { SideFiles } from '../import/onnx/tensors.ts'
 import type { Written } from '../import/program.ts'
 import { readSamples } from '../import/samples.ts'
-import { costOf, describeAgreement, describeDisclosure, describeRow, SIDE_LABELS } from '../import/summary.ts'
+import {
+  costOf,
+  describeAgreement,
+  describeDisclosure,
+  describeRow,
+  SIDE_LABELS,
+} from '../import/summary.ts'
 import type { Extent } from '../math/round-range.ts'
 import { isError } from '../model/diagnostic.ts'
 import { LIMITS } from '../model/limits.ts'
@@ -32,7 +38,8 @@ export interface ImportFlags {
 
 function parseRange(text: string): Extent {
   const ends = text.split('..').map((end) => (end.trim() === '' ? NaN : Number(end)))
-  if (ends.length === 2 && ends.every(Number.isFinite) && ends[0] < ends[1]) return [ends[0], ends[1]]
+  if (ends.length === 2 && ends.every(Number.isFinite) && ends[0] < ends[1])
+    return [ends[0], ends[1]]
   throw new UsageError(`--range takes two numbers, the lower first, as in 0..1; not "${text}".`)
 }
 
@@ -41,7 +48,8 @@ function parseColumns(text: string): Column[] {
     const run = /^\s*(\d+)(?:\.\.(\d+))?\s*$/.exec(item)
     if (!run) return [item.trim()]
     const [first, last] = [Number(run[1]), Number(run.at(2) ?? run[1])]
-    if (first < 1 || last < first || last > LIMITS.secretLength) throw new UsageError(`--columns counts from 1, as in 1..30; not "${item}".`)
+    if (first < 1 || last < first || last > LIMITS.secretLength)
+      throw new UsageError(`--columns counts from 1, as in 1..30; not "${item}".`)
     return Array.from({ length: last - first + 1 }, (_, at) => first + at)
   })
 }
@@ -54,7 +62,9 @@ function sideFilesOf(model: string): SideFiles {
     if (!existsSync(join(folder, path))) return null
     const real = realpathSync(join(folder, path))
     if (!real.startsWith(join(folder, sep)) || !statSync(real).isFile()) {
-      throw new ModelFault(`The model's data file "${path}" leads outside its folder, or is no file. Sealpad does not read that.`)
+      throw new ModelFault(
+        `The model's data file "${path}" leads outside its folder, or is no file. Sealpad does not read that.`,
+      )
     }
     checkModelSize(statSync(real).size)
     const bytes = known.get(real) ?? readFile(real)
@@ -68,16 +78,34 @@ const print = (lines: string[]): void => void process.stdout.write(`${lines.join
 const layerTable = ({ lines }: Written): string[] =>
   table(
     ['', 'layer', 'operator', 'each row', 'runs on', 'weights'],
-    lines.map((line) => ['', line.name, line.operator, describeRow(line), SIDE_LABELS[line.side], line.weightCount > 0 ? String(line.weightCount) : '']),
+    lines.map((line) => [
+      '',
+      line.name,
+      line.operator,
+      describeRow(line),
+      SIDE_LABELS[line.side],
+      line.weightCount > 0 ? String(line.weightCount) : '',
+    ]),
     5,
   )
 
-async function runEncrypted({ written: { program }, files, expected, agreement }: Imported): Promise<number> {
+async function runEncrypted({
+  written: { program },
+  files,
+  expected,
+  agreement,
+}: Imported): Promise<number> {
   const progress = progressLine()
-  const result = await new Session(nodeWasm, { onProgress: progress.show }).run({ program, files }, { trace: false, once: true })
+  const result = await new Session(nodeWasm, { onProgress: progress.show }).run(
+    { program, files },
+    { trace: false, once: true },
+  )
   progress.end()
   const problem = result.diagnostics.find(isError)
-  if (problem) throw new CommandError(`The encrypted run failed at line ${problem.span.line}. ${problem.message}`)
+  if (problem)
+    throw new CommandError(
+      `The encrypted run failed at line ${problem.span.line}. ${problem.message}`,
+    )
   const valuesOf = (name: string): (typeof result.outputs)[number]['values'] =>
     result.outputs.find((output) => output.name === name)?.values ?? null
   print([`Encrypted, ${describeAgreement(agreementOf(expected, agreement.rows, valuesOf))}.`])
@@ -91,7 +119,13 @@ async function importFiles(path: string, flags: ImportFlags): Promise<number> {
   checkModelSize(onFile('read', path, () => statSync(path).size))
   const graph = readModel(readFile(path), sideFilesOf(path))
   const samples = readSamples(basename(flags.data), readFile(flags.data), graph, { columns })
-  const result = importModel({ title: basename(path), graph, samples, ranges, allowsClient: flags.client ?? false })
+  const result = importModel({
+    title: basename(path),
+    graph,
+    samples,
+    ranges,
+    allowsClient: flags.client ?? false,
+  })
   if ('proposed' in result) {
     print([...layerTable(result.proposed), ''])
     throw new ModelFault(
@@ -101,7 +135,10 @@ async function importFiles(path: string, flags: ImportFlags): Promise<number> {
 
   const { written } = result
   const program = join(flags.out, 'program.he')
-  const files = [...result.files].map(([name, content]) => ({ path: join(flags.out, name), content }))
+  const files = [...result.files].map(([name, content]) => ({
+    path: join(flags.out, name),
+    content,
+  }))
   writeFiles([{ path: program, content: written.program }, ...files], flags)
   const disclosure = describeDisclosure(written)
   print([

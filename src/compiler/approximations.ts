@@ -1,21 +1,39 @@
-import type { Precision } from '../analysis/accuracy.ts'
-import { approximationBudgets, gapOf } from '../analysis/precision.ts'
-import { analyzeRanges } from '../circuit/ranges.ts'
+import { approximationBudgets, gapOf, type Aim, type Budget } from '../analysis/precision.ts'
+import { analyzeRanges, type RangeOptions } from '../circuit/ranges.ts'
 import type { Approximation } from '../kernels/functions.ts'
-import { fitAbs, fitSign, fitSmooth, MAX_DEGREE, type Fit } from '../math/approximation.ts'
+import {
+  absFromSign,
+  degreeOfAbs,
+  fitAbs,
+  fitSign,
+  fitSmooth,
+  MAX_DEGREE,
+  type Fit,
+} from '../math/approximation.ts'
 import * as intervals from '../math/interval.ts'
 import { isBounded, radius, width, type Interval } from '../math/interval.ts'
-import { isSmooth, SMOOTH, type SmoothName } from '../math/real-functions.ts'
+import { isSmooth, SMOOTH, type RealFunctionName, type SmoothName } from '../math/real-functions.ts'
 import { formatScalar } from '../math/scalar.ts'
-import type { Circuit, NodeOf } from '../model/circuit.ts'
-import { attempt, Refusal, refuse, type Diagnostic } from '../model/diagnostic.ts'
+import { handedOver, type Circuit, type Node, type NodeOf } from '../model/circuit.ts'
+import { error, type Diagnostic } from '../model/diagnostic.ts'
+import type { Assurance } from '../model/settings.ts'
+import { watchOf, type Watch } from './guards/undecided.ts'
 
 type Approximated = NodeOf<'approximate'>
 
 /** For max, min and comparisons, the series is in the difference of the operands. */
 export interface NodeApproximation extends Approximation {
+  /** Null where it is right over its whole domain. */
   gap: number | null
+  /** Set where the fit leaves room for a guard on its gap. */
+  watch?: Watch
+  /** For a corner with a guard: the comparison that is undecided wherever the corner is wrong. */
+  step?: NodeApproximation
 }
+
+/** The functions that are continuous, but have no slope where their operands meet. */
+export const isCorner = (node: Node): boolean =>
+  node.kind === 'approximate' && ['abs', 'relu', 'max', 'min'].includes(node.fn)
 
 const describe = ({ low, high }: Interval): string =>
   `${formatScalar(low, 4)}..${formatScalar(high, 4)}`
@@ -26,7 +44,7 @@ export const functionLabel = ({ fn }: Approximated): string =>
 export function domainProblem(
   circuit: Circuit,
   node: Approximated,
-  ranges: Interval[],
+  ranges: readonly Interval[],
 ): string | null {
   const [x] = node.operands.map((operand) => ranges[operand])
   const subject =
@@ -50,27 +68,55 @@ export function domainProblem(
 /** A polynomial for each approximated node, and the ranges that the computed values can reach. */
 export function fitApproximations(
   circuit: Circuit,
-  ranges: Interval[],
-  precision: Precision,
-  skipped: ReadonlySet<number>,
+  aim: Aim & { assurance: Assurance },
+  options: RangeOptions,
 ): { fits: Map<number, NodeApproximation>; reach: Interval[]; problems: Map<number, Diagnostic> } {
-  const budgets = approximationBudgets(circuit, ranges, precision, skipped)
-  const slack = new Map(budgets)
-  for (const [index, budget] of budgets) {
-    const node = circuit.nodes[index] as Approximated
-    // Inside the gap these round their corner off, and can leave their true range.
-    if (['relu', 'max', 'min'].includes(node.fn)) slack.set(index, budget + gapOf(node, ranges) / 4)
-  }
-  const reach = budgets.size > 0 ? analyzeRanges(circuit, { integers: false, slack }) : ranges
+  const { ranges, passing, assurance } = aim
+  const budgets = [...approximationBudgets(circuit, aim)].flatMap(([index, budget]) => {
+    const node = circuit.nodes[index]
+    if (node.kind !== 'approximate') return []
+    const size = radius(differenceOf(node, passing)) * heightOf(node.fn)
+    // The reach is a little wider than the range.
+    const isGapless =
+      isCorner(node) && assurance === 'full' && degreeOfAbs(budget.each / size) < 0.97 * MAX_DEGREE
+    return [
+      { index, node, budget, gap: isSmooth(node.fn) || isGapless ? null : gapOf(node, ranges) },
+    ]
+  })
+  const slack = new Map(
+    // Inside the gap a corner is rounded off, and can leave its true range.
+    budgets.map(({ index, node, budget, gap }) => [
+      index,
+      budget.each + (isCorner(node) ? (gap ?? 0) / 4 : 0),
+    ]),
+  )
+  const reach = budgets.length > 0 ? analyzeRanges(circuit, { ...options, slack }) : [...passing]
+  const seen = new Set(handedOver(circuit))
   const fits = new Map<number, NodeApproximation>()
   const problems = new Map<number, Diagnostic>()
-  for (const [index, budget] of budgets) {
-    const node = circuit.nodes[index] as Approximated
-    const outcome = attempt(() => fitNode(node, ranges, reach, budget))
-    if (outcome instanceof Refusal) problems.set(index, outcome.diagnostic)
-    else fits.set(index, outcome)
+  for (const { index, node, budget, gap } of budgets) {
+    const [first] = node.operands
+    const difference = differenceOf(node, reach)
+    const fit = isSmooth(node.fn)
+      ? smooth(node.fn, reach[first], passing[first], budget.each)
+      : gap === null
+        ? corner(node.fn, difference, budget.each)
+        : withGap(
+            node,
+            difference,
+            gap,
+            budget,
+            assurance === 'none' ? null : { isSeen: seen.has(index) },
+          )
+    if (fit) fits.set(index, fit)
+    else problems.set(index, tooDeep(node, reach[first], budget.each))
   }
   return { fits, reach, problems }
+}
+
+function differenceOf({ operands }: Node, ranges: readonly Interval[]): Interval {
+  const [x, y = intervals.point(0)] = operands.map((operand) => ranges[operand])
+  return intervals.subtract(x, y)
 }
 
 const fitted = new Map<string, Fit | null>()
@@ -81,27 +127,16 @@ function remembered(key: unknown[], fit: () => Fit | null): Fit | null {
   if (fitted.size > MOST_REMEMBERED) fitted.clear()
   const text = key.join()
   if (!fitted.has(text)) fitted.set(text, fit())
-  return fitted.get(text)!
+  return fitted.get(text) ?? null
 }
 
-function fitNode(
-  node: Approximated,
-  ranges: Interval[],
-  reach: Interval[],
-  budget: number,
-): NodeApproximation {
-  const [x, y = intervals.point(0)] = node.operands.map((operand) => reach[operand])
-  const { fn } = node
-  const result = isSmooth(fn)
-    ? smooth(fn, x, ranges[node.operands[0]], budget)
-    : sharp(node, intervals.subtract(x, y), gapOf(node, ranges), budget)
-  if (result) return result
-  const steepAtZero = ['sqrt', 'log', 'reciprocal'].includes(fn)
+function tooDeep(node: Approximated, x: Interval, budget: number): Diagnostic {
+  const steepAtZero = ['sqrt', 'log', 'reciprocal'].includes(node.fn)
   const way = steepAtZero
     ? 'It is steep near 0: keep the range further from 0, as by adding a small constant, ask for less precision, or apply it after decrypting.'
     : 'Declare a narrower range, or ask for less precision.'
   const message = `To be within ${formatScalar(budget, 2)} over ${describe(x)}, ${functionLabel(node)} needs a polynomial of a degree above ${MAX_DEGREE}. ${way}`
-  return refuse('too-deep', node.span, message)
+  return error('too-deep', node.span, message)
 }
 
 /** Past its domain a polynomial of degree d takes off within about 1/d². */
@@ -128,36 +163,93 @@ function smooth(
   return fit && { ...fit, domain, allowedError: overshoot(fit), gap: null }
 }
 
-function sharp(
-  node: Approximated,
-  difference: Interval,
-  gap: number,
-  budget: number,
-): NodeApproximation | null {
-  const half = radius(difference) || 1
-  const jumps = node.fn === 'sign' || node.fn === 'greater'
-  // The others are made from half of sign or of abs.
-  const share = node.fn === 'sign' || node.fn === 'abs' ? 1 : 0.5
-  const height = (jumps ? 1 : half) * share
-  const side = difference.low > gap ? 1 : difference.high < -gap ? -1 : 0
-  // A sixteenth of the gap is left for the error that the operands already have.
-  const inner = Math.min(0.5, ((15 / 16) * gap) / half) || 0.5
-  const fit = side
-    ? { series: jumps ? [side] : [0, side], error: 0, slope: Number(!jumps) }
-    : remembered([jumps, inner, budget / height], () =>
-        (jumps ? fitSign : fitAbs)(inner, budget / height),
-      )
-  if (!fit) return null
+/** All but sign and abs themselves are made from half of one of those. */
+const heightOf = (fn: RealFunctionName): number => (fn === 'sign' || fn === 'abs' ? 1 : 0.5)
 
-  const series = [...fit.series, 0].map((c) => (node.fn === 'min' ? -c : c) * height)
-  if (node.fn === 'greater') series[0] += 0.5
-  if (!jumps && share < 1) series[1] += height
+/** A domain this much wider than the values lets an argument be as far off, whatever the degree. */
+const HEADROOM = 2 ** -8
+
+const halfDomainOf = (difference: Interval): number => (radius(difference) || 1) * (1 + HEADROOM)
+
+/** A sharp function on ±`half`, from a fit of sign or of abs on -1..1. */
+function scaled(
+  fn: RealFunctionName,
+  fit: Fit,
+  half: number,
+  gap: number | null,
+): NodeApproximation {
+  const jumps = fn === 'sign' || fn === 'greater'
+  const height = (jumps ? 1 : half) * heightOf(fn)
+  const addsLine = !jumps && fn !== 'abs'
+  const series = [...fit.series, 0].map((c) => (fn === 'min' ? -c : c) * height)
+  if (fn === 'greater') series[0] += 0.5
+  if (addsLine) series[1] += height
   return {
     series: series.slice(0, Math.max(2, fit.series.length)),
     error: fit.error * height,
-    slope: (fit.slope + Number(!jumps && share < 1)) * height,
+    slope: (fit.slope + Number(addsLine)) * height,
     domain: intervals.symmetric(half),
-    allowedError: Math.min(overshoot(fit), inner / 32),
+    allowedError: Math.min(HEADROOM / 2, (gap || Infinity) / half / 32),
     gap,
   }
+}
+
+/** 1 or -1 where the function is the same as for a positive or a negative difference; else 0. */
+function sideOf(fn: RealFunctionName, { low, high }: Interval): number {
+  if (low > 0 || (low === 0 && fn !== 'sign' && fn !== 'greater')) return 1
+  return high < 0 || (high === 0 && fn !== 'sign') ? -1 : 0
+}
+
+/** Where the operands never cross, a step is a constant and a corner is a line. */
+function oneSided(fn: RealFunctionName, side: number, half: number): NodeApproximation {
+  const jumps = fn === 'sign' || fn === 'greater'
+  return scaled(
+    fn,
+    { series: jumps ? [side] : [0, side], error: 0, slope: Number(!jumps) },
+    half,
+    null,
+  )
+}
+
+function corner(
+  fn: RealFunctionName,
+  difference: Interval,
+  budget: number,
+): NodeApproximation | null {
+  const half = halfDomainOf(difference)
+  const side = sideOf(fn, difference)
+  if (side) return oneSided(fn, side, half)
+  const tolerance = budget / (half * heightOf(fn))
+  const fit = remembered(['abs', tolerance], () => fitAbs(tolerance))
+  return fit && scaled(fn, fit, half, null)
+}
+
+function withGap(
+  node: Approximated,
+  difference: Interval,
+  gap: number,
+  budget: Budget,
+  guard: { isSeen: boolean } | null,
+): NodeApproximation | null {
+  const { fn } = node
+  const half = halfDomainOf(difference)
+  const side = sideOf(fn, difference)
+  if (side) return oneSided(fn, side, half)
+  // A sixteenth of the gap is left for the error that the operands already have.
+  const inner = Math.min(0.5, ((15 / 16) * gap) / half) || 0.5
+  // The node's error where a step from 0 to 1 is off by 1: anywhere, and inside the gap.
+  const unit = 2 * heightOf(fn) * (isCorner(node) ? half : 1)
+  const unitInGap = isCorner(node) ? unit * inner : unit
+  const watch = guard && watchOf(node, budget, unitInGap, guard.isSeen && !isCorner(node))
+  const tolerance = 2 * Math.min(budget.each / unit, watch?.ripple ?? Infinity)
+  const sign = remembered(['sign', inner, tolerance], () => fitSign(inner, tolerance))
+  if (!sign) return null
+  if (!isCorner(node)) return { ...scaled(fn, sign, half, gap), ...(watch && { watch }) }
+  const fit = remembered(['corner', inner, tolerance], () => absFromSign(sign, inner))
+  return (
+    fit && {
+      ...scaled(fn, fit, half, gap),
+      ...(watch && { watch, step: scaled('greater', sign, half, gap) }),
+    }
+  )
 }

@@ -34,11 +34,16 @@ const LEAST_FOR_SUMS_OF_PRODUCTS = 4096
 const LARGE_OPERAND = 500
 
 function hasLargeSumOfProducts({ circuit: { nodes } }: Prepared): boolean {
-  const isProduct = ({ kind, holds }: Node): boolean => holds !== 'data' && (kind === 'multiply' || kind === 'power')
+  const isProduct = ({ kind, holds }: Node): boolean =>
+    holds !== 'data' && (kind === 'multiply' || kind === 'power')
   return nodes.some(
     ({ kind, holds, operands }) =>
       holds !== 'data' &&
-      (kind === 'contract' || kind === 'convolve' || (kind === 'sum' && isProduct(nodes[operands[0]]) && nodes[operands[0]].operands.every((factor) => nodes[factor].shape.length > 0))) &&
+      (kind === 'contract' ||
+        kind === 'convolve' ||
+        (kind === 'sum' &&
+          isProduct(nodes[operands[0]]) &&
+          nodes[operands[0]].operands.every((factor) => nodes[factor].shape.length > 0))) &&
       operands.some((operand) => lengthOf(nodes[operand].shape) > LARGE_OPERAND),
   )
 }

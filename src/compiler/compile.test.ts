@@ -54,22 +54,25 @@ test.each(['reshape(x, [2, 2])', 'transpose(x, [0, 0])'])(
   },
 )
 
-test.each([2, 3, 5, 8, 11, 31])('the sum of the first %i slots takes few rotations, and a mask only to hide the rest', async (count) => {
-  for (const scheme of ['bfv', 'ckks']) {
-    const program = `scheme ${scheme}\nsecret x = 1..40\nv = shaped([${count}], negate(x))\ny = sum(v)\nd = dot(v, 1..${count})\noutput y, d`
-    const result = await run(program)
-    const sums = [(count * (count + 1)) / 2, (count * (count + 1) * (2 * count + 1)) / 6]
-    const values = ['y', 'd'].flatMap((name) => valuesOf(result, name))
-    expect(
-      errorOf(
-        values,
-        sums.map((sum) => -sum),
-      ),
-    ).toBeLessThan(2 ** -20)
-    expect(result.steps.filter(({ op }) => op === 'multiplyPlain').length).toBeLessThanOrEqual(3)
-    expect(result.keySets[0].galoisSteps.length).toBeLessThanOrEqual(Math.ceil(Math.log2(count)))
-  }
-})
+test.each([2, 3, 5, 8, 11, 31])(
+  'the sum of the first %i slots takes few rotations, and a mask only to hide the rest',
+  async (count) => {
+    for (const scheme of ['bfv', 'ckks']) {
+      const program = `scheme ${scheme}\nsecret x = 1..40\nv = shaped([${count}], negate(x))\ny = sum(v)\nd = dot(v, 1..${count})\noutput y, d`
+      const result = await run(program)
+      const sums = [(count * (count + 1)) / 2, (count * (count + 1) * (2 * count + 1)) / 6]
+      const values = ['y', 'd'].flatMap((name) => valuesOf(result, name))
+      expect(
+        errorOf(
+          values,
+          sums.map((sum) => -sum),
+        ),
+      ).toBeLessThan(2 ** -20)
+      expect(result.steps.filter(({ op }) => op === 'multiplyPlain').length).toBeLessThanOrEqual(3)
+      expect(result.keySets[0].galoisSteps.length).toBeLessThanOrEqual(Math.ceil(Math.log2(count)))
+    }
+  },
+)
 
 describe('within', () => {
   const volatility = (data, operand) =>

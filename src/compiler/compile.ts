@@ -11,8 +11,8 @@ import type { FileReader } from '../model/files.ts'
 import type { Plan, State } from '../model/plan.ts'
 import type { Settings } from '../model/settings.ts'
 import { assemble } from './assemble.ts'
+import { withMostAssurance } from './assurance.ts'
 import { choose } from './choose.ts'
-import { withLeastConcession } from './concession.ts'
 import { chooseLayouts } from './layout/choose-layouts.ts'
 import { narrowToData } from './lowering/data-lines.ts'
 import { lower } from './lowering/lower.ts'
@@ -68,8 +68,8 @@ export function compile(
     early.push(warning('insecure-parameters', settings.spanOf('security'), message))
   }
 
-  const choice = withLeastConcession((concession) => {
-    const aim = { ...settings, concession }
+  const choice = withMostAssurance((assurance, concession) => {
+    const aim = { ...settings, assurance, concession }
     // The circuit and its layout can depend on the degree, so the search runs them for each that it tries.
     return choose(aim, reader, {
       analyse(slots) {

@@ -35,7 +35,7 @@ export function openingOf(
     signed: node.holds === 'data' || isShownSigned(schedule, truth, index),
     complex: node.complex,
     lowestLevel: parts.reduce((most, part) => Math.max(most, lowestLevel(schedule, part)), 0),
-    trustedFrom: node.holds === 'data' ? 0 : leastTrusted(schedule, index),
+    trustedFrom: node.holds === 'data' || node.guard ? 0 : leastTrusted(schedule, index),
     keySet,
   }
 }

@@ -1,33 +1,46 @@
 import { precisionOf, type Precision } from '../analysis/accuracy.ts'
-import { analyzeRanges } from '../circuit/ranges.ts'
+import { Ranges } from '../circuit/ranges.ts'
 import { isBounded, width, type Interval } from '../math/interval.ts'
+import { isSmooth } from '../math/real-functions.ts'
 import { ancestry, isRaw, type Circuit, type Node } from '../model/circuit.ts'
-import { error, type Diagnostic } from '../model/diagnostic.ts'
-import type { Settings } from '../model/settings.ts'
-import { domainProblem, fitApproximations, type NodeApproximation } from './approximations.ts'
+import { error, isError, type Diagnostic } from '../model/diagnostic.ts'
+import type { Assurance, Settings } from '../model/settings.ts'
+import { MOST_COMPARED_VALUES } from '../primitives/compare.ts'
+import {
+  domainProblem,
+  fitApproximations,
+  isCorner,
+  type NodeApproximation,
+} from './approximations.ts'
+import type { GuardReading } from './guards/guard-builder.ts'
+import { addGuards } from './guards/guards.ts'
 
-/** An exact comparison is a polynomial through every value that the difference can have. */
-const MOST_COMPARED_VALUES = 2048
+interface Lowered {
+  circuit: Circuit
+  diagnostics: Diagnostic[]
+}
 
 /** A circuit with all that is known about it before parameters are chosen. */
 export interface Prepared {
+  /** As it was written, without guards. */
+  lowered: Lowered
   circuit: Circuit
   settings: Settings
   ranges: Interval[]
-  /** The ranges, widened by the errors of approximations. */
+  /** The ranges, widened by the errors of approximations and by what guards let pass. */
   reach: Interval[]
   approximations: Map<number, NodeApproximation>
+  guardReadings: Map<number, GuardReading>
+  /** The first assurance after `full` that would give another circuit, if any would. */
+  dependsOnAssurance: Exclude<Assurance, 'full'> | null
   precision: Precision
   /** Nodes that are in error, need one that is, or serve nothing. They stay out of the plan. */
   dropped: Set<number>
   diagnostics: Diagnostic[]
 }
 
-export function prepare(
-  lowered: { circuit: Circuit; diagnostics: Diagnostic[] },
-  settings: Settings,
-): Prepared {
-  const { circuit } = lowered
+export function prepare(lowered: Lowered, settings: Settings): Prepared {
+  const circuit = { ...lowered.circuit, nodes: [...lowered.circuit.nodes] }
   const diagnostics = [...lowered.diagnostics]
   const dropped = new Set<number>()
   const dropWhere = (problemOf: (node: Node, index: number) => Diagnostic | null): void =>
@@ -38,16 +51,42 @@ export function prepare(
       if (problem || inherited) dropped.add(index)
     })
 
-  const ranges = analyzeRanges(circuit, { integers: settings.scheme !== 'ckks' })
-  dropWhere((node) => rangeProblem(circuit, node, ranges))
-  const precision = precisionOf(
-    settings,
-    circuit.nodes.some(({ kind, holds }) => kind === 'approximate' && holds !== 'data'),
+  const { assurance = 'full' } = settings
+  const integers = settings.scheme !== 'ckks'
+  const hasClaims = circuit.nodes.some(({ claim }) => claim)
+  const ignoresClaims = integers && assurance === 'full'
+  const analysis = new Ranges(circuit, { integers, ...(ignoresClaims && { claims: 'ignored' }) })
+  const ranges = analysis.all()
+  const hasMargins = hasClaims && !integers && assurance !== 'none'
+  const options = { integers, ...(hasMargins && ({ claims: 'guarded' } as const)) }
+  const passing = hasMargins ? new Ranges(circuit, options).all() : ranges
+  dropWhere((node) => rangeProblem(circuit, node, passing))
+
+  const approximated = circuit.nodes.filter(
+    ({ kind, holds }) => kind === 'approximate' && holds !== 'data',
   )
-  const { fits, reach, problems } = fitApproximations(circuit, ranges, precision, dropped)
+  const precision = precisionOf(settings, approximated.length > 0)
+  const aim = { ranges, passing, precision, assurance, skipped: dropped }
+  const { fits, reach, problems } = fitApproximations(circuit, aim, options)
   dropWhere((_, index) => problems.get(index) ?? null)
   for (const index of idleNodes(circuit)) dropped.add(index)
-  return { circuit, settings, ranges, reach, approximations: fits, precision, dropped, diagnostics }
+
+  const guardReadings = new Map<number, GuardReading>()
+  const analysed = {
+    circuit,
+    settings,
+    ranges,
+    reach,
+    approximations: fits,
+    guardReadings,
+    dropped,
+  }
+  const warnings = addGuards(analysed, analysis)
+  if (!diagnostics.some(isError)) diagnostics.push(...warnings)
+  const gainsByGuards = approximated.some(isCorner) || (integers && hasClaims)
+  const hasJumps = approximated.some((node) => node.kind === 'approximate' && !isSmooth(node.fn))
+  const dependsOnAssurance = gainsByGuards ? 'guarded' : hasClaims || hasJumps ? 'none' : null
+  return { ...analysed, lowered, dependsOnAssurance, precision, diagnostics }
 }
 
 /** What no name, output or check needs, such as a decryption that only `len` looked at. */

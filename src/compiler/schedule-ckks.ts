@@ -227,7 +227,7 @@ export class CkksScheduler extends Scheduler<Pending> {
     const ratio = target / value.scale
     const nearby = [ratio, ratio * (1 + 2 ** -52), ratio * (1 - 2 ** -53)]
     const scale = nearby.find((candidate) => value.scale * candidate === target) ?? ratio
-    const size = data.source?.bound ?? largestMagnitude(data.values)
+    const size = data.source?.bound ?? data.blind ?? largestMagnitude(data.values)
     // Data that rounds to nothing would give a transparent ciphertext.
     if (size * scale < (data.period ?? plan.parameters.degree)) {
       const zero = this.zeroLike({ ...value, scale: target })

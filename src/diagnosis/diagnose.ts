@@ -65,9 +65,20 @@ class Judge {
     found.push(...execution.refusals)
     for (const output of judged) if (output.result.verdict === 'wrong') this.explain(output)
     this.warnOfOtherSteps(outputs)
-    if (!found.some(isError)) found.push(...risks(compiled))
+    if (!found.some(isError)) found.push(...risks(compiled), ...this.alarms())
     this.markDerived(judged)
     return { diagnostics: inOrder(found), outputs, verdicts: steps.verdicts }
+  }
+
+  private alarms(): Diagnostic[] {
+    const byLine = new Map(this.execution.alarms.map((alarm) => [alarm.span.line, alarm]))
+    return [...byLine.values()].map(({ span, message }) =>
+      warning(
+        'precision-lost',
+        span,
+        `${message} The outputs are right, but generated code refuses such data.`,
+      ),
+    )
   }
 
   private warnOfOtherSteps(outputs: OutputResult[]): void {

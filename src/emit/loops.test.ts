@@ -28,8 +28,10 @@ function generate(program) {
 
 /** The outputs of each file, from one process. */
 function outputsOf(...paths) {
-  const imports = paths.map((path) => `{ const m = await import(${JSON.stringify(pathToFileURL(path))})
-console.log(JSON.stringify(m.run(m.SECRET_INPUTS), (_, x) => (typeof x === 'bigint' ? Number(x) : x))) }`)
+  const imports = paths.map(
+    (path) => `{ const m = await import(${JSON.stringify(pathToFileURL(path))})
+console.log(JSON.stringify(m.run(m.SECRET_INPUTS), (_, x) => (typeof x === 'bigint' ? Number(x) : x))) }`,
+  )
   const printed = execFileSync(process.execPath, ['--input-type=module', '-e', imports.join('\n')])
   return String(printed)
     .trim()

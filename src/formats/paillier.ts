@@ -202,7 +202,10 @@ export const paillierReader =
 
 function toBase64Url(x: bigint): string {
   const bytes = hexToBytes(x.toString(16).padStart(2 * Math.ceil(bitLength(x) / 8), '0'))
-  return btoa(String.fromCharCode(...bytes)).replaceAll('+', '-').replaceAll('/', '_').replaceAll('=', '')
+  return btoa(String.fromCharCode(...bytes))
+    .replaceAll('+', '-')
+    .replaceAll('/', '_')
+    .replaceAll('=', '')
 }
 
 const jsonBytes = (value: unknown): Uint8Array =>

@@ -21,23 +21,36 @@ export interface Agreement {
   largestDifference: number
 }
 
-export function agreementOf(expected: Expected[], rows: number, valuesOf: (name: string) => Values | null): Agreement {
+export function agreementOf(
+  expected: Expected[],
+  rows: number,
+  valuesOf: (name: string) => Values | null,
+): Agreement {
   const pairs = expected.map(({ name, kind, values }) => {
     const given = valuesOf(name)
-    const actual = given?.length === values.length ? Float64Array.from(given, realPart) : values.map(() => NaN)
+    const actual =
+      given?.length === values.length ? Float64Array.from(given, realPart) : values.map(() => NaN)
     return { kind, values, actual }
   })
   let largestDifference = 0
   for (const { values, actual } of pairs.filter(({ kind }) => kind !== 'labels')) {
     values.forEach((right, at) => {
-      largestDifference = Math.max(largestDifference, Math.abs(actual[at] - right) / Math.max(1, Math.abs(right)))
+      largestDifference = Math.max(
+        largestDifference,
+        Math.abs(actual[at] - right) / Math.max(1, Math.abs(right)),
+      )
     })
   }
-  const classes = pairs.find(({ kind }) => kind === 'labels') ?? pairs.find(({ kind }) => kind === 'scores')
+  const classes =
+    pairs.find(({ kind }) => kind === 'labels') ?? pairs.find(({ kind }) => kind === 'scores')
   if (!classes) return { rows, sameLabels: null, largestDifference }
   const width = classes.values.length / rows
   const labelOf = (numbers: Float64Array, row: number): number =>
-    width === 1 ? Math.round(numbers[row]) : argmaxOf(numbers.subarray(row * width, (row + 1) * width))
-  const same = count(rows).filter((row) => labelOf(classes.values, row) === labelOf(classes.actual, row))
+    width === 1
+      ? Math.round(numbers[row])
+      : argmaxOf(numbers.subarray(row * width, (row + 1) * width))
+  const same = count(rows).filter(
+    (row) => labelOf(classes.values, row) === labelOf(classes.actual, row),
+  )
   return { rows, sameLabels: same.length, largestDifference }
 }

@@ -24,7 +24,9 @@ export function checkShape(shape: Shape): void {
   }
   // An empty array may not hide long axes, which would still be walked.
   if (lengthOf(shape.map((size) => size || 1)) > LIMITS.fileDataLength) {
-    reject(`needs an array of ${showShape(shape)}, more than the ${LIMITS.fileDataLength} numbers that a value may have`)
+    reject(
+      `needs an array of ${showShape(shape)}, more than the ${LIMITS.fileDataLength} numbers that a value may have`,
+    )
   }
 }
 
@@ -40,11 +42,15 @@ export const vector = (values: ArrayLike<number>): NdArray => ({
   data: Float64Array.from(values),
 })
 
-export const integers = (values: ArrayLike<number>): NdArray => ({ ...vector(values), isInteger: true })
+export const integers = (values: ArrayLike<number>): NdArray => ({
+  ...vector(values),
+  isInteger: true,
+})
 
 export function reshape(x: NdArray, shape: Shape): NdArray {
   checkShape(shape)
-  if (lengthOf(shape) !== x.data.length) reject(`cannot give ${showShape(x.shape)} the shape ${showShape(shape)}`)
+  if (lengthOf(shape) !== x.data.length)
+    reject(`cannot give ${showShape(x.shape)} the shape ${showShape(shape)}`)
   return { ...x, shape }
 }
 
@@ -55,11 +61,13 @@ export const map = ({ shape, data }: NdArray, f: (x: number) => number): NdArray
 
 /** From 0, for an axis that may count from the end. */
 export function axisOf(axis: number, rank: number): number {
-  if (!Number.isInteger(axis) || axis < -rank || axis >= rank) reject(`names axis ${axis} of an array with ${rank}`)
+  if (!Number.isInteger(axis) || axis < -rank || axis >= rank)
+    reject(`names axis ${axis} of an array with ${rank}`)
   return axis < 0 ? axis + rank : axis
 }
 
-const stridesOf = (shape: Shape): number[] => shape.map((_, axis) => lengthOf(shape.slice(axis + 1)))
+const stridesOf = (shape: Shape): number[] =>
+  shape.map((_, axis) => lengthOf(shape.slice(axis + 1)))
 
 /** Each number is found at the sum of one offset for each axis; a NaN among them gives `fill`. */
 function byOffsets(x: NdArray, offsets: number[][], fill = 0): NdArray {
@@ -82,11 +90,19 @@ export function take(x: NdArray, axis: number, positions: number[], fill = 0): N
 }
 
 export function transpose(x: NdArray, order: number[] = count(x.shape.length).reverse()): NdArray {
-  if (!sameShape(order.toSorted((a, b) => a - b), count(x.shape.length))) {
+  if (
+    !sameShape(
+      order.toSorted((a, b) => a - b),
+      count(x.shape.length),
+    )
+  ) {
     reject(`cannot put ${x.shape.length} axes in the order ${showShape(order)}`)
   }
   const strides = stridesOf(x.shape)
-  return byOffsets(x, order.map((axis) => count(x.shape[axis]).map((at) => at * strides[axis])))
+  return byOffsets(
+    x,
+    order.map((axis) => count(x.shape[axis]).map((at) => at * strides[axis])),
+  )
 }
 
 /** With axes of size 1 in front, up to this rank. */
@@ -113,7 +129,10 @@ export function broadcast(x: NdArray, shape: Shape): NdArray {
   if (lengthOf(shape) === x.data.length) return { ...x, shape }
   const own = padShape(x.shape, shape.length)
   const strides = stridesOf(own).map((stride, axis) => (own[axis] === 1 ? 0 : stride))
-  return byOffsets(x, shape.map((size, axis) => count(size).map((at) => at * strides[axis])))
+  return byOffsets(
+    x,
+    shape.map((size, axis) => count(size).map((at) => at * strides[axis])),
+  )
 }
 
 export function zip(a: NdArray, b: NdArray, f: (x: number, y: number) => number): NdArray {
@@ -127,10 +146,18 @@ export const times = (a: NdArray, b: NdArray): NdArray => zip(a, b, (x, y) => x 
 
 export function concat(parts: NdArray[], axis: number): NdArray {
   const [first] = parts
-  const others = ({ shape }: NdArray): string => String(shape.map((size, at) => (at === axis ? '' : size)))
-  const odd = parts.find((part) => part.shape.length !== first.shape.length || others(part) !== others(first))
+  const others = ({ shape }: NdArray): string =>
+    String(shape.map((size, at) => (at === axis ? '' : size)))
+  const odd = parts.find(
+    (part) => part.shape.length !== first.shape.length || others(part) !== others(first),
+  )
   if (odd) reject(`cannot join ${showShape(first.shape)} and ${showShape(odd.shape)}`)
-  const { shape, data } = zeros(first.shape.with(axis, parts.reduce((sum, part) => sum + part.shape[axis], 0)))
+  const { shape, data } = zeros(
+    first.shape.with(
+      axis,
+      parts.reduce((sum, part) => sum + part.shape[axis], 0),
+    ),
+  )
   let next = 0
   for (let outer = 0; outer < lengthOf(shape.slice(0, axis)); outer++) {
     for (const part of parts) {
@@ -153,14 +180,18 @@ export function reduce(x: NdArray, axes: number[], f: (values: Float64Array) => 
 
 export const sumOf = (values: Float64Array): number => values.reduce((sum, x) => sum + x, 0)
 export const meanOf = (values: Float64Array): number => sumOf(values) / values.length
-export const maxOf = (values: Float64Array): number => values.reduce((a, b) => Math.max(a, b), -Infinity)
-export const minOf = (values: Float64Array): number => values.reduce((a, b) => Math.min(a, b), Infinity)
+export const maxOf = (values: Float64Array): number =>
+  values.reduce((a, b) => Math.max(a, b), -Infinity)
+export const minOf = (values: Float64Array): number =>
+  values.reduce((a, b) => Math.min(a, b), Infinity)
 
 const MAX_PRODUCTS = 1e9
 
 export function checkWork(products: number): void {
   if (products > MAX_PRODUCTS) {
-    reject(`takes ${products.toPrecision(2)} products for each row, more than the limit of a billion`)
+    reject(
+      `takes ${products.toPrecision(2)} products for each row, more than the limit of a billion`,
+    )
   }
 }
 
@@ -181,8 +212,12 @@ export function matmul(left: NdArray, right: NdArray): NdArray {
     const start = Math.floor(row / rows) * inner * columns
     for (let k = 0; k < inner; k++) {
       const factor = p[row * inner + k]
-      for (let j = 0; j < columns; j++) data[row * columns + j] += factor * q[start + k * columns + j]
+      for (let j = 0; j < columns; j++)
+        data[row * columns + j] += factor * q[start + k * columns + j]
     }
   }
-  return { shape: [...stack, ...(a === left ? [rows] : []), ...(b === right ? [columns] : [])], data }
+  return {
+    shape: [...stack, ...(a === left ? [rows] : []), ...(b === right ? [columns] : [])],
+    data,
+  }
 }

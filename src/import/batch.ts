@@ -33,7 +33,9 @@ export function expectedWidth(inputs: GraphInput[]): number | null {
 
 function wrongWidth(inputs: GraphInput[], row: Shape): ModelFault {
   const [width, wanted] = [lengthOf(row), expectedWidth(inputs)]
-  const takes = inputs.map(({ name, shape }) => `"${name}" of [${shape?.map((size) => size ?? 'any').join(', ')}]`)
+  const takes = inputs.map(
+    ({ name, shape }) => `"${name}" of [${shape?.map((size) => size ?? 'any').join(', ')}]`,
+  )
   const hint = wanted === width - 1 ? ' If one column holds the answers, leave it out.' : ''
   return new ModelFault(
     `The data has ${plural(width, 'number')} in each row, but the model takes ${wanted ?? 'another shape'}: ${takes.slice(0, 4).join(', ')}.${hint}`,
@@ -44,7 +46,10 @@ function wrongWidth(inputs: GraphInput[], row: Shape): ModelFault {
 function fitted(sizes: (number | null)[], row: Shape): Shape | null {
   const open = sizes.filter((size) => size === null).length
   const rest = lengthOf(row) / known(sizes)
-  const shape = open > 1 ? sizes.map((size, axis) => size ?? row.at(axis - sizes.length) ?? 1) : sizes.map((size) => size ?? rest)
+  const shape =
+    open > 1
+      ? sizes.map((size, axis) => size ?? row.at(axis - sizes.length) ?? 1)
+      : sizes.map((size) => size ?? rest)
   return Number.isInteger(rest) && lengthOf(shape) === lengthOf(row) ? shape : null
 }
 
@@ -61,8 +66,11 @@ export function batchingOf(inputs: GraphInput[], row: Shape): Batching {
   if (inputs.length === 0) throw new ModelFault('The model has no input.')
   const odd = inputs.find(({ type }) => !isNumberType(type))
   if (odd) {
-    const holds = odd.type === ELEMENT.text ? 'text' : 'something other than an array of plain numbers'
-    throw new ModelFault(`The model's input "${odd.name}" is ${holds}. Export the model from the step where the data are numbers.`)
+    const holds =
+      odd.type === ELEMENT.text ? 'text' : 'something other than an array of plain numbers'
+    throw new ModelFault(
+      `The model's input "${odd.name}" is ${holds}. Export the model from the step where the data are numbers.`,
+    )
   }
   const [first] = inputs
   const size = first.shape?.at(0) ?? 1
@@ -86,7 +94,12 @@ export function batchingOf(inputs: GraphInput[], row: Shape): Batching {
 }
 
 /** The graph's inputs for `size` rows from `first` on; the last row is repeated to fill a batch. */
-export function inputsFor(feeds: Feed[], data: NdArray, first: number, size: number): Map<string, NdArray> {
+export function inputsFor(
+  feeds: Feed[],
+  data: NdArray,
+  first: number,
+  size: number,
+): Map<string, NdArray> {
   const [rows] = data.shape
   const width = data.data.length / rows
   return new Map(
@@ -99,9 +112,14 @@ export function inputsFor(feeds: Feed[], data: NdArray, first: number, size: num
       }
       const isInteger = !isRealType(input.type)
       if (isInteger && !values.every(Number.isInteger)) {
-        throw new ModelFault(`The model's input "${input.name}" takes whole numbers, and the data has fractions.`)
+        throw new ModelFault(
+          `The model's input "${input.name}" takes whole numbers, and the data has fractions.`,
+        )
       }
-      return [input.name, { shape: size > 1 ? shape.with(0, size) : shape, data: values, isInteger }]
+      return [
+        input.name,
+        { shape: size > 1 ? shape.with(0, size) : shape, data: values, isInteger },
+      ]
     }),
   )
 }

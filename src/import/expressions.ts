@@ -12,7 +12,9 @@ export interface Template {
 const isAll = ({ data }: NdArray, value: number): boolean => data.every((x) => x === value)
 
 function withBias(text: string, constants: Template['constants'], bias: NdArray): Template {
-  return isAll(bias, 0) ? { text, constants } : { text: `${text} + #bias`, constants: { ...constants, bias } }
+  return isAll(bias, 0)
+    ? { text, constants }
+    : { text: `${text} + #bias`, constants: { ...constants, bias } }
 }
 
 export function templateOf(layer: Layer, isOnClient: boolean): Template {
@@ -34,16 +36,23 @@ export function templateOf(layer: Layer, isOnClient: boolean): Template {
     case 'dense':
       return withBias('$0 @ #weights', { weights: layer.weights }, layer.bias)
     case 'conv':
-      return withBias(`conv(${['$0', '#kernel', ...layer.options].join(', ')})`, { kernel: layer.kernel }, layer.bias)
+      return withBias(
+        `conv(${['$0', '#kernel', ...layer.options].join(', ')})`,
+        { kernel: layer.kernel },
+        layer.bias,
+      )
     case 'formula':
-      return { text: (isOnClient && layer.onClient) || layer.text, constants: layer.constants ?? {} }
+      return {
+        text: (isOnClient && layer.onClient) || layer.text,
+        constants: layer.constants ?? {},
+      }
   }
 }
 
 /** Whether an operator beside it would bind to a part of it. */
 function needsBrackets(expression: string): boolean {
   let outer = expression
-  for (let last = ''; outer !== last; ) {
+  for (let last = ''; outer !== last;) {
     last = outer
     outer = outer.replace(/\([^()]*\)|\[[^[\]]*\]/g, '')
   }

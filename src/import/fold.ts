@@ -1,6 +1,19 @@
 // Merges neighbouring linear steps, each of which would cost the server a level.
 import { lengthOf } from '../model/values.ts'
-import { broadcast, matmul, padShape, plus, reduce, reshape, sameShape, sumOf, times, transpose, zeros, type NdArray } from './arrays.ts'
+import {
+  broadcast,
+  matmul,
+  padShape,
+  plus,
+  reduce,
+  reshape,
+  sameShape,
+  sumOf,
+  times,
+  transpose,
+  zeros,
+  type NdArray,
+} from './arrays.ts'
 import { affine, inOrder, readersOf, reshaped, type Layer } from './layers.ts'
 
 type Of<Kind extends Layer['kind']> = Extract<Layer, { kind: Kind }>
@@ -21,7 +34,11 @@ const keepsShape = (layer: Layer): boolean => sameShape(layer.shape, layer.input
 
 function affineAfter(step: Of<'affine'>, before: Layer): Layer | null {
   if (before.kind === 'affine') {
-    const merged = affine(before.inputs[0], times(before.scale, step.scale), plus(times(before.shift, step.scale), step.shift))
+    const merged = affine(
+      before.inputs[0],
+      times(before.scale, step.scale),
+      plus(times(before.shift, step.scale), step.shift),
+    )
     return { ...merged, origin: step.origin }
   }
   if (!keepsShape(step)) return null
@@ -30,7 +47,12 @@ function affineAfter(step: Of<'affine'>, before: Layer): Layer | null {
   const origin = before.origin?.isPart ? step.origin : before.origin
   if (before.kind === 'dense') {
     const [scale, shift] = terms
-    return { ...before, origin, weights: times(before.weights, scale), bias: plus(times(before.bias, scale), shift) }
+    return {
+      ...before,
+      origin,
+      weights: times(before.weights, scale),
+      bias: plus(times(before.bias, scale), shift),
+    }
   }
   if (before.kind !== 'conv') return null
   const [scale, shift] = terms.map((term) => reshape(term, before.bias.shape))
@@ -40,14 +62,21 @@ function affineAfter(step: Of<'affine'>, before: Layer): Layer | null {
 
 function denseAfter(step: Of<'dense'>, before: Layer): Layer | null {
   const [inner, outer] = step.weights.shape
-  const through = (shift: NdArray): NdArray => plus(matmul(broadcast(shift, [inner]), step.weights), step.bias)
+  const through = (shift: NdArray): NdArray =>
+    plus(matmul(broadcast(shift, [inner]), step.weights), step.bias)
   if (before.kind === 'dense') {
     const [first] = before.weights.shape
     // Two thin matrices can be far smaller than their product.
     if (first * outer > 2 * inner * (first + outer) || first * inner * outer > 1e9) return null
-    return { ...step, inputs: before.inputs, weights: matmul(before.weights, step.weights), bias: through(before.bias) }
+    return {
+      ...step,
+      inputs: before.inputs,
+      weights: matmul(before.weights, step.weights),
+      bias: through(before.bias),
+    }
   }
-  const terms = before.kind === 'affine' && keepsShape(before) && termsAlong(before, before.shape.length - 1)
+  const terms =
+    before.kind === 'affine' && keepsShape(before) && termsAlong(before, before.shape.length - 1)
   if (!terms) return null
   const weights = times(reshape(terms[0], [inner, 1]), step.weights)
   return { ...step, inputs: before.inputs, weights, bias: through(terms[1]) }
@@ -60,18 +89,26 @@ function convAfter(step: Of<'conv'>, before: Layer): Layer | null {
   const [filters, depth] = step.kernel.shape
   const [scale, shift] = terms.map(({ data }) => {
     const spread = zeros([filters, depth, 1, 1])
-    const channelOf = (at: number): number => Math.floor(at / depth / (filters / step.groups)) * depth + (at % depth)
+    const channelOf = (at: number): number =>
+      Math.floor(at / depth / (filters / step.groups)) * depth + (at % depth)
     return { ...spread, data: spread.data.map((_, at) => data[channelOf(at)]) }
   })
   const shifts = reshape(reduce(times(step.kernel, shift), [1, 2, 3], sumOf), step.bias.shape)
-  return { ...step, inputs: before.inputs, kernel: times(step.kernel, scale), bias: plus(step.bias, shifts) }
+  return {
+    ...step,
+    inputs: before.inputs,
+    kernel: times(step.kernel, scale),
+    bias: plus(step.bias, shifts),
+  }
 }
 
 /** A scaling moves behind a reshaping, to meet the dense layer or convolution that follows. */
 function reshapeAfter(step: Of<'reshape'>, before: Layer): Layer | null {
   if (before.kind !== 'affine' || !keepsShape(before)) return null
   const [scale, shift] = [before.scale, before.shift].map((term) =>
-    lengthOf(term.shape) === 1 ? reshape(term, []) : reshape(broadcast(term, before.shape), step.shape),
+    lengthOf(term.shape) === 1
+      ? reshape(term, [])
+      : reshape(broadcast(term, before.shape), step.shape),
   )
   return { ...affine(reshaped(before.inputs[0], step.shape), scale, shift), origin: before.origin }
 }
@@ -118,7 +155,8 @@ export function fold(outputs: Layer[]): Layer[] {
   const foldedOf = (layer: Layer): Layer => folded.get(layer) ?? layer
   for (const layer of layers) {
     const inputs = layer.inputs.map(foldedOf)
-    let step: Layer = layer.kind === 'reshape' ? reshaped(inputs[0], layer.shape) : { ...layer, inputs }
+    let step: Layer =
+      layer.kind === 'reshape' ? reshaped(inputs[0], layer.shape) : { ...layer, inputs }
     while (step.inputs.length === 1 && !shared.has(step) && !shared.has(step.inputs[0])) {
       const next = merged(step, step.inputs[0])
       if (!next) break

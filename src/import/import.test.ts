@@ -25,14 +25,35 @@ test.each(FOLDERS)("%s gives ONNX Runtime's values", (name) => {
 function imported(model, { table = 'a,b\n1,2\n3,-1', side = () => null, ...more } = {}) {
   const graph = readModel(model, side)
   const samples = readSamples('t.csv', Buffer.from(table), graph)
-  return importModel({ title: 'm.onnx', graph, samples, ranges: null, allowsClient: false, ...more })
+  return importModel({
+    title: 'm.onnx',
+    graph,
+    samples,
+    ranges: null,
+    allowsClient: false,
+    ...more,
+  })
 }
 
 const stepsOf = ({ written }) => written.program.trim().split('\n\n').at(-2).split('\n')
 const numbersOf = (result) => clearOutputs(result).flatMap((values) => Array.from(values, Number))
-const W = { w: [[2, 2], [1, 2, 3, 4]], b: [[2], [10, 20]] }
+const W = {
+  w: [
+    [2, 2],
+    [1, 2, 3, 4],
+  ],
+  b: [[2], [10, 20]],
+}
 const around = (operator) =>
-  onnxModel([1, 2], [['MatMul', ['x', 'w'], 'h'], [operator, ['h'], 'a'], ['MatMul', ['a', 'w'], 'y']], W)
+  onnxModel(
+    [1, 2],
+    [
+      ['MatMul', ['x', 'w'], 'h'],
+      [operator, ['h'], 'a'],
+      ['MatMul', ['a', 'w'], 'y'],
+    ],
+    W,
+  )
 
 test('neighbouring linear steps become one line', () => {
   const nodes = [
@@ -56,14 +77,25 @@ test('each column gets a round range, unless one is given', () => {
 
 describe('who does what', () => {
   test('a final softmax needs no consent', () => {
-    const result = imported(onnxModel([1, 2], [['MatMul', ['x', 'w'], 'h'], ['Softmax', ['h'], 'y']], W))
+    const result = imported(
+      onnxModel(
+        [1, 2],
+        [
+          ['MatMul', ['x', 'w'], 'h'],
+          ['Softmax', ['h'], 'y'],
+        ],
+        W,
+      ),
+    )
     expect(stepsOf(result)).toEqual(['h = x @ h_weights', 'client y = softmax(h)'])
     expect(describeDisclosure(result.written)).toBeNull()
   })
 
   test('a hidden relu goes to the client only with consent, after saying what it sees', () => {
     expect(describeDisclosure(imported(around('Relu')).proposed)).toContain('it sees h (2)')
-    expect(stepsOf(imported(around('Relu'), { allowsClient: true }))).toContain('client a = relu(h)')
+    expect(stepsOf(imported(around('Relu'), { allowsClient: true }))).toContain(
+      'client a = relu(h)',
+    )
   })
 
   test('a hidden sigmoid stays on the server', () => {
@@ -73,21 +105,51 @@ describe('who does what', () => {
 
 test("a model's names stay text", () => {
   const name = 'y"\noutput x # '
-  const { written } = imported(onnxModel([1, 2], [['MatMul', ['x', 'w'], name]], W), { title: 'a\nscheme bfv' })
+  const { written } = imported(onnxModel([1, 2], [['MatMul', ['x', 'w'], name]], W), {
+    title: 'a\nscheme bfv',
+  })
   expect(written.outputNames).toEqual(['y_output_x'])
   expect(written.program.split('\n')[0]).toBe('# a scheme bfv, encrypted')
 })
 
-const stored = (content) => onnxModel([1, 2], [['MatMul', ['x', 'w'], 'y']], { w: [[2, 2], content] })
+const stored = (content) =>
+  onnxModel([1, 2], [['MatMul', ['x', 'w'], 'y']], { w: [[2, 2], content] })
 
 test.each([
-  ['unknown operators', onnxModel([1, 2], [['LSTM', ['x'], 'a'], ['Sin', ['a'], 'b'], ['Sin', ['b'], 'y']]), /LSTM, in node "a"\n {2}Sin, in nodes "b", "y"/],
-  ['another width', onnxModel([1, 3], [['Relu', ['x'], 'y']]), /2 numbers in each row, but the model takes 3/],
+  [
+    'unknown operators',
+    onnxModel(
+      [1, 2],
+      [
+        ['LSTM', ['x'], 'a'],
+        ['Sin', ['a'], 'b'],
+        ['Sin', ['b'], 'y'],
+      ],
+    ),
+    /LSTM, in node "a"\n {2}Sin, in nodes "b", "y"/,
+  ],
+  [
+    'another width',
+    onnxModel([1, 3], [['Relu', ['x'], 'y']]),
+    /2 numbers in each row, but the model takes 3/,
+  ],
   ['a missing data file', stored({ location: 'm.data' }), /"m.data", which is missing/],
-  ['huge weights', onnxModel([1, 2], [['MatMul', ['x', 'w'], 'y']], { w: [[1e5, 1e5], { location: 'm.data' }] }), /too large for memory/],
-  ['a huge layer', onnxModel([1, 2], [['Expand', ['x', 's'], 'y']], { s: [[2], [10n ** 10n, 2n]] }), /Expand node "y" needs an array/],
+  [
+    'huge weights',
+    onnxModel([1, 2], [['MatMul', ['x', 'w'], 'y']], { w: [[1e5, 1e5], { location: 'm.data' }] }),
+    /too large for memory/,
+  ],
+  [
+    'a huge layer',
+    onnxModel([1, 2], [['Expand', ['x', 's'], 'y']], { s: [[2], [10n ** 10n, 2n]] }),
+    /Expand node "y" needs an array/,
+  ],
   ['a weight that is NaN', stored([1, 2, 3, NaN]), /finite/],
-  ['a batch whose samples mix', onnxModel([2, 2], [['Softmax', ['x'], 'y', { axis: 0 }]]), /mixes the samples/],
+  [
+    'a batch whose samples mix',
+    onnxModel([2, 2], [['Softmax', ['x'], 'y', { axis: 0 }]]),
+    /mixes the samples/,
+  ],
   ["PyTorch's own file", Buffer.from('PK\x03\x04'), /Export it to ONNX/],
 ])('%s is refused', (_name, model, message) => {
   expect(() => imported(model)).toThrow(message)
@@ -103,7 +165,9 @@ test.each(['../m.data', '/etc/m.data', 'a/../../m.data', '..\\m.data', 'C:m.data
 
 describe('a damaged model is refused or read, and never breaks the importer', () => {
   const specimens = FOLDERS.filter((name) => !name.endsWith('dynamo')).map((name) => {
-    const [model, data] = ['model.onnx', 'data.npy'].map((file) => readFileSync(join(SAMPLES, name, file)))
+    const [model, data] = ['model.onnx', 'data.npy'].map((file) =>
+      readFileSync(join(SAMPLES, name, file)),
+    )
     return { model, samples: readSamples('data.npy', data, { inputs: [] }) }
   })
 

@@ -54,7 +54,9 @@ export function rangesAround({ shape, data }: NdArray): Extent[] {
 }
 
 function checkRanges({ file, data: { shape, data } }: Samples, ranges: Extent[]): void {
-  const at = data.findIndex((x, place) => x < ranges[place % ranges.length][0] || x > ranges[place % ranges.length][1])
+  const at = data.findIndex(
+    (x, place) => x < ranges[place % ranges.length][0] || x > ranges[place % ranges.length][1],
+  )
   if (at < 0) return
   const sample = Math.floor(at / (data.length / shape[0])) + 1
   throw new ModelFault(
@@ -78,14 +80,19 @@ function tryProgram(written: Written, { file, bytes }: Samples): Candidate | str
 const degreeOf = ({ compiled }: Candidate): number => compiled.plan.parameters.degree
 
 /** Gives the client more and more, until the server's part has a sensible cost. */
-function divide(draft: Omit<Draft, 'division' | 'extents'>, { extents }: Answers, request: Request): Candidate | NeedsClient {
+function divide(
+  draft: Omit<Draft, 'division' | 'extents'>,
+  { extents }: Answers,
+  request: Request,
+): Candidate | NeedsClient {
   const [alone, ...shared] = [
     { division: { smooth: false, products: false }, extents: null },
     { division: { smooth: true, products: false }, extents: null },
     { division: { smooth: true, products: false }, extents },
     { division: { smooth: true, products: true }, extents },
   ].map((way) => writeProgram({ ...draft, ...way }))
-  const isNew = (written: Written, at: number): boolean => written.program !== shared[at - 1]?.program
+  const isNew = (written: Written, at: number): boolean =>
+    written.program !== shared[at - 1]?.program
   const withClient = shared.filter(isNew).filter(usesClient)
 
   const tried = usesClient(alone) ? [] : [tryProgram(alone, request.samples)]
@@ -101,7 +108,10 @@ function divide(draft: Omit<Draft, 'division' | 'extents'>, { extents }: Answers
     if (typeof candidate === 'object' && degreeOf(candidate) <= SENSIBLE_DEGREE) return candidate
     tried.push(candidate)
   }
-  const best = tried.filter((one) => typeof one === 'object').sort((a, b) => degreeOf(a) - degreeOf(b)).at(0)
+  const best = tried
+    .filter((one) => typeof one === 'object')
+    .sort((a, b) => degreeOf(a) - degreeOf(b))
+    .at(0)
   if (best) return best
   throw new ModelFault(tried.findLast((one) => typeof one === 'string'))
 }
@@ -109,7 +119,8 @@ function divide(draft: Omit<Draft, 'division' | 'extents'>, { extents }: Answers
 function expectedOf(outputs: Output[], names: string[], answers: Answers): Expected[] {
   return outputs.map(({ name, isLabel, layer: { shape } }, at) => {
     const values = answers.outputs.get(name) ?? new Float64Array()
-    if (!values.every(Number.isFinite)) throw new ModelFault(`On this data, the model's output "${name}" is not a finite number.`)
+    if (!values.every(Number.isFinite))
+      throw new ModelFault(`On this data, the model's output "${name}" is not a finite number.`)
     const kind = isLabel ? 'labels' : shape.length === 1 && shape[0] > 1 ? 'scores' : 'numbers'
     return { name: names[at], kind, values }
   })

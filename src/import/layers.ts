@@ -38,7 +38,14 @@ export type Work =
   /** `weights` is [inputs, outputs], for the last axis. */
   | { kind: 'dense'; weights: NdArray; bias: NdArray }
   /** `bias` is [filters, 1, 1], and `options` are named arguments of `conv`. */
-  | { kind: 'conv'; kernel: NdArray; bias: NdArray; options: string[]; isPadded: boolean; groups: number }
+  | {
+      kind: 'conv'
+      kernel: NdArray
+      bias: NdArray
+      options: string[]
+      isPadded: boolean
+      groups: number
+    }
   | Formula
 
 export interface Origin {
@@ -59,13 +66,15 @@ export type Layer = Work & {
 }
 
 export function reshaped(x: Layer, shape: Shape): Layer {
-  if (lengthOf(shape) !== lengthOf(x.shape)) throw new Error(`A row of ${String(x.shape)} is no ${String(shape)}.`)
+  if (lengthOf(shape) !== lengthOf(x.shape))
+    throw new Error(`A row of ${String(x.shape)} is no ${String(shape)}.`)
   const source = x.kind === 'reshape' ? x.inputs[0] : x
   return sameShape(source.shape, shape) ? source : { kind: 'reshape', inputs: [source], shape }
 }
 
 /** A reshaping is only a way of reading a value. */
-export const sourceOf = (layer: Layer): Layer => (layer.kind === 'reshape' ? sourceOf(layer.inputs[0]) : layer)
+export const sourceOf = (layer: Layer): Layer =>
+  layer.kind === 'reshape' ? sourceOf(layer.inputs[0]) : layer
 
 export function affine(x: Layer, scale: NdArray = scalar(1), shift: NdArray = scalar(0)): Layer {
   const shape = broadcastShape(broadcastShape(x.shape, scale.shape), shift.shape)
@@ -73,7 +82,13 @@ export function affine(x: Layer, scale: NdArray = scalar(1), shift: NdArray = sc
 }
 
 export function dense(x: Layer, weights: NdArray, bias: NdArray = scalar(0)): Layer {
-  return { kind: 'dense', inputs: [x], shape: [...x.shape.slice(0, -1), weights.shape[1]], weights, bias }
+  return {
+    kind: 'dense',
+    inputs: [x],
+    shape: [...x.shape.slice(0, -1), weights.shape[1]],
+    weights,
+    bias,
+  }
 }
 
 export function formula(
@@ -92,12 +107,15 @@ export const listed = (items: readonly (number | string)[]): string => `[${items
 export function selected(x: Layer, axis: number, positions: number[]): Layer {
   const { length } = positions
   const step = length > 1 ? positions[1] - positions[0] : 1
-  const isEven = step > 0 && positions.every((position, at) => position === positions[0] + at * step)
+  const isEven =
+    step > 0 && positions.every((position, at) => position === positions[0] + at * step)
   if (isEven && length === x.shape[axis]) return x
   const slice = `${positions[0]}:${positions[length - 1] + 1}${step > 1 ? `:${step}` : ''}`
   return formula(`$0[${':, '.repeat(axis + 1)}${isEven ? slice : '#positions'}]`, 'linear', [x], {
     shape: x.shape.with(axis, length),
-    ...(!isEven && { constants: { positions: { shape: [length], data: Float64Array.from(positions) } } }),
+    ...(!isEven && {
+      constants: { positions: { shape: [length], data: Float64Array.from(positions) } },
+    }),
   })
 }
 
@@ -116,6 +134,7 @@ export function inOrder(outputs: Layer[]): Layer[] {
 /** The layers that read each layer. */
 export function readersOf(layers: Layer[]): (layer: Layer) => Layer[] {
   const readers = new Map<Layer, Layer[]>(layers.map((layer) => [layer, []]))
-  for (const layer of layers) for (const input of new Set(layer.inputs)) readers.get(input)?.push(layer)
+  for (const layer of layers)
+    for (const input of new Set(layer.inputs)) readers.get(input)?.push(layer)
   return (layer) => readers.get(layer) ?? []
 }

@@ -11,7 +11,9 @@ export type Values = Map<string, NdArray>
 
 export const inputsOf = (node: Node, values: Values): (NdArray | null)[] =>
   node.inputs.map((name) =>
-    name === '' ? null : (values.get(name) ?? reject(`reads "${name}", which nothing before it gives`)),
+    name === ''
+      ? null
+      : (values.get(name) ?? reject(`reads "${name}", which nothing before it gives`)),
   )
 
 export function evaluateNode(node: Node, inputs: (NdArray | null)[]): NdArray[] {
@@ -28,13 +30,17 @@ export function memoryGuard(): (results: NdArray[]) => void {
   let held = 0
   return (results) => {
     held += results.reduce((sum, { data }) => sum + data.length, 0)
-    if (held > 2 * LIMITS.totalData) throw new ModelFault('The model is too large for memory: its layers hold over 100 million numbers.')
+    if (held > 2 * LIMITS.totalData)
+      throw new ModelFault(
+        'The model is too large for memory: its layers hold over 100 million numbers.',
+      )
   }
 }
 
 export function outputOf<T>(name: string, values: Map<string, T>): T {
   const value = values.get(name)
-  if (!value) throw new ModelFault(`The model's output "${name}" is one that Sealpad does not compute.`)
+  if (!value)
+    throw new ModelFault(`The model's output "${name}" is one that Sealpad does not compute.`)
   return value
 }
 
@@ -42,7 +48,8 @@ export function outputOf<T>(name: string, values: Map<string, T>): T {
 export function secretNames({ nodes, inputs }: Graph): Set<string> {
   const names = new Set(inputs.map(({ name }) => name))
   for (const node of nodes) {
-    if (!node.inputs.slice(0, operatorOf(node).valuesEndAt).some((name) => names.has(name))) continue
+    if (!node.inputs.slice(0, operatorOf(node).valuesEndAt).some((name) => names.has(name)))
+      continue
     for (const name of node.outputs) if (name !== '') names.add(name)
   }
   return names
@@ -70,12 +77,16 @@ export function answersOf(graph: Graph, { feeds, size }: Batching, data: NdArray
       guard(results)
       store(node, results, values)
       const [low, high] = answers.extents.get(node.outputs[0]) ?? [Infinity, -Infinity]
-      answers.extents.set(node.outputs[0], [Math.min(low, minOf(results[0].data)), Math.max(high, maxOf(results[0].data))])
+      answers.extents.set(node.outputs[0], [
+        Math.min(low, minOf(results[0].data)),
+        Math.max(high, maxOf(results[0].data)),
+      ])
     }
     for (const name of graph.outputs) {
       const numbers = outputOf(name, values).data
       const width = Math.floor(numbers.length / size)
-      if (rows * width > LIMITS.fileDataLength) throw new ModelFault(`The output "${name}" is too large for ${rows} rows. Give fewer.`)
+      if (rows * width > LIMITS.fileDataLength)
+        throw new ModelFault(`The output "${name}" is too large for ${rows} rows. Give fewer.`)
       const all = answers.outputs.get(name) ?? new Float64Array(rows * width)
       const start = batch * size * width
       all.set(numbers.subarray(0, all.length - start), start)

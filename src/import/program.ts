@@ -52,14 +52,18 @@ const plain = (text: string): string => text.replace(/[\p{C}\p{Zl}\p{Zp}]/gu, ' 
 
 /** A lone factor and a short list of whole numbers read better in the line than in a file. */
 function typed(role: string, { data }: NdArray): string | null {
-  if (data.length === 1 && /^(?:bias|scale|shift|value)/.test(role) && Number.isFinite(data[0])) return String(data[0])
+  if (data.length === 1 && /^(?:bias|scale|shift|value)/.test(role) && Number.isFinite(data[0]))
+    return String(data[0])
   return data.length <= MAX_TYPED_POSITIONS && role === 'positions' ? listed([...data]) : null
 }
 
 function namer(): (wanted: string) => string {
   const taken = new Set(['pi'])
   return (wanted) => {
-    const letters = wanted.normalize('NFKC').replace(/[^\p{L}0-9_]+/gu, '_').slice(0, 64)
+    const letters = wanted
+      .normalize('NFKC')
+      .replace(/[^\p{L}0-9_]+/gu, '_')
+      .slice(0, 64)
     const trimmed = letters === wanted ? letters : letters.replace(/^_+|_+$/g, '')
     const stem = /^[\p{L}_]/u.test(trimmed) ? trimmed : `y${trimmed}`
     let name = stem
@@ -94,20 +98,27 @@ class Writer {
     if (layer.kind === 'input' || this.names.has(layer)) return false
     if (layer.kind === 'reshape') return true
     const readers = this.readers(layer)
-    if (readers.length !== 1 || isWeighted(layer) || (layer.kind === 'formula' && layer.range)) return false
+    if (readers.length !== 1 || isWeighted(layer) || (layer.kind === 'formula' && layer.range))
+      return false
     let [operand, reader] = [layer as Layer, readers[0]]
-    if (reader.kind === 'reshape' && this.names.has(reader)) return this.readers(reader).length === 0
+    if (reader.kind === 'reshape' && this.names.has(reader))
+      return this.readers(reader).length === 0
     if (reader.kind === 'reshape') {
       if (this.readers(reader).length !== 1) return false
       ;[operand, reader] = [reader, this.readers(reader)[0]]
     }
     const { text } = templateOf(reader, this.sideOf(reader) !== 'server')
     const uses = text.split(`$${reader.inputs.indexOf(operand)}`).length - 1
-    return (!layer.origin || layer.origin.isPart === true) && uses === 1 && this.sideOf(reader) === this.sideOf(layer)
+    return (
+      (!layer.origin || layer.origin.isPart === true) &&
+      uses === 1 &&
+      this.sideOf(reader) === this.sideOf(layer)
+    )
   }
 
   private constant(array: NdArray, name: string, side: Side): string {
-    if (!array.data.every(Number.isFinite)) throw new ModelFault(`The model has a weight that is no finite number, in ${name}.`)
+    if (!array.data.every(Number.isFinite))
+      throw new ModelFault(`The model has a weight that is no finite number, in ${name}.`)
     const own = this.freeName(name)
     this.weights.set(own, array)
     if (side === 'client') this.held.push(own)
@@ -118,7 +129,10 @@ class Writer {
     const { text, constants } = templateOf(layer, side !== 'server')
     const written = new Map<string, string>()
     for (const [role, array] of Object.entries(constants)) {
-      written.set(`#${role}`, typed(role, array) ?? this.constant(array, `${line.name}_${role}`, side))
+      written.set(
+        `#${role}`,
+        typed(role, array) ?? this.constant(array, `${line.name}_${role}`, side),
+      )
       if (role !== 'positions') line.weightCount += array.data.length
     }
     layer.inputs.forEach((input, at) => {
@@ -132,9 +146,14 @@ class Writer {
   private claim(layer: Layer): string {
     if (this.sideOf(layer) !== 'client' || layer.kind !== 'formula') return ''
     const isSent = (reader: Layer): boolean =>
-      reader.kind === 'reshape' ? this.readers(reader).some(isSent) : this.sideOf(reader) === 'server'
-    const extent = this.readers(layer).some(isSent) && this.draft.extents?.get(layer.origin?.value ?? '')
-    const range = layer.range ?? (extent && roundRange([Math.min(0, 2 * extent[0]), Math.max(0, 2 * extent[1])]))
+      reader.kind === 'reshape'
+        ? this.readers(reader).some(isSent)
+        : this.sideOf(reader) === 'server'
+    const extent =
+      this.readers(layer).some(isSent) && this.draft.extents?.get(layer.origin?.value ?? '')
+    const range =
+      layer.range ??
+      (extent && roundRange([Math.min(0, 2 * extent[0]), Math.max(0, 2 * extent[1])]))
     return range ? ` in ${range.join('..')}` : ''
   }
 
@@ -143,7 +162,9 @@ class Writer {
     const ends = ['low', 'high'].map((role, end) => {
       const numbers = ranges.map((range) => range[end])
       if (numbers.every((x) => x === numbers[0])) return String(numbers[0])
-      return numbers.length <= MAX_TYPED_RANGES ? listed(numbers) : this.constant(vector(numbers), `${name}_${role}`, 'server')
+      return numbers.length <= MAX_TYPED_RANGES
+        ? listed(numbers)
+        : this.constant(vector(numbers), `${name}_${role}`, 'server')
     })
     return `secret ${name} = ${expression} in ${ends.join('..')}`
   }
@@ -151,9 +172,17 @@ class Writer {
   private line(layer: Layer): string {
     const isInput = layer.kind === 'input'
     const { origin } = sourceOf(layer)
-    const name = this.names.get(layer) ?? this.freeName(isInput ? this.draft.input.name : (origin?.name ?? 'scores'))
+    const name =
+      this.names.get(layer) ??
+      this.freeName(isInput ? this.draft.input.name : (origin?.name ?? 'scores'))
     const side = this.sideOf(layer)
-    const line: Line = { name, operator: isInput ? 'Input' : (origin?.operator ?? ''), shape: layer.shape, side: isInput ? 'input' : side, weightCount: 0 }
+    const line: Line = {
+      name,
+      operator: isInput ? 'Input' : (origin?.operator ?? ''),
+      shape: layer.shape,
+      side: isInput ? 'input' : side,
+      weightCount: 0,
+    }
     const text = isInput
       ? this.inputLine(name)
       : `${side === 'server' ? '' : 'client '}${name} = ${this.expression(layer, line, side)}${this.claim(layer)}`
@@ -167,16 +196,24 @@ class Writer {
     outputs.forEach(({ layer }, at) => {
       if (layer.kind !== 'input' && !this.names.has(layer)) this.names.set(layer, outputNames[at])
     })
-    const [input, ...steps] = this.layers.filter((layer) => !this.isInline(layer)).map((layer) => this.line(layer))
+    const [input, ...steps] = this.layers
+      .filter((layer) => !this.isInline(layer))
+      .map((layer) => this.line(layer))
     const endings = outputs.flatMap(({ layer, texts }, at) => {
       const [name, own] = [outputNames[at], this.lines.get(layer)?.name]
-      const classes = texts?.slice(0, MAX_LISTED_CLASSES).map((text, position) => `${position} is ${plain(text)}`)
+      const classes = texts
+        ?.slice(0, MAX_LISTED_CLASSES)
+        .map((text, position) => `${position} is ${plain(text)}`)
       return [
-        ...(own === name ? [] : [`${this.sideOf(layer) === 'server' ? '' : 'client '}${name} = ${own}`]),
+        ...(own === name
+          ? []
+          : [`${this.sideOf(layer) === 'server' ? '' : 'client '}${name} = ${own}`]),
         ...(classes ? [`# In ${name}, ${classes.join(', ')}.`] : []),
       ]
     })
-    const publics = [...this.weights.keys()].map((name) => `public ${name} = npy("${WEIGHTS_FILE}", "${name}")`)
+    const publics = [...this.weights.keys()].map(
+      (name) => `public ${name} = npy("${WEIGHTS_FILE}", "${name}")`,
+    )
     const blocks = [
       [`# ${plain(title)}, encrypted`, 'scheme ckks'],
       publics,
@@ -184,8 +221,18 @@ class Writer {
       [...steps, ...endings],
       [`output ${outputNames.join(', ')}`],
     ]
-    const program = blocks.filter(({ length }) => length > 0).map((block) => `${block.join('\n')}\n`).join('\n')
-    return { program, weights: this.weights, lines: [...this.lines.values()], outputNames, seen: [...this.seen], held: this.held }
+    const program = blocks
+      .filter(({ length }) => length > 0)
+      .map((block) => `${block.join('\n')}\n`)
+      .join('\n')
+    return {
+      program,
+      weights: this.weights,
+      lines: [...this.lines.values()],
+      outputNames,
+      seen: [...this.seen],
+      held: this.held,
+    }
   }
 }
 
@@ -193,6 +240,8 @@ export const writeProgram = (draft: Draft): Written => new Writer(draft).write()
 
 /** Without compression, which trained weights hardly gain from, and the same bytes at any time. */
 export function packWeights(weights: Written['weights']): Uint8Array {
-  const members = [...weights].map(([name, { shape, data }]) => [`${name}.npy`, writeNpy(shape, data)] as const)
+  const members = [...weights].map(
+    ([name, { shape, data }]) => [`${name}.npy`, writeNpy(shape, data)] as const,
+  )
   return zipSync(Object.fromEntries(members), { level: 0, mtime: new Date(2000, 0) })
 }

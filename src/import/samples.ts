@@ -7,7 +7,13 @@ import { TableFault } from '../formats/table/doubt.ts'
 import { openTable } from '../formats/table/open.ts'
 import { isComplex, realPart } from '../math/scalar.ts'
 import { LIMITS } from '../model/limits.ts'
-import { writeColumn, writeTableOptions, writeText, type Column, type TableOptions } from '../model/tables.ts'
+import {
+  writeColumn,
+  writeTableOptions,
+  writeText,
+  type Column,
+  type TableOptions,
+} from '../model/tables.ts'
 import type { Tensor } from '../model/values.ts'
 import type { NdArray } from './arrays.ts'
 import { ModelFault } from './fault.ts'
@@ -30,13 +36,22 @@ function dataFileName(name: string): string {
   return [WEIGHTS_FILE, 'program.he'].includes(file.toLowerCase()) ? `data-${file}` : file
 }
 
-function samplesOf(file: string, bytes: Uint8Array, expression: string, { shape, values }: Tensor): Samples {
-  if (shape.length === 0) throw new ModelFault(`"${file}" holds one number, and not a row for each sample.`)
+function samplesOf(
+  file: string,
+  bytes: Uint8Array,
+  expression: string,
+  { shape, values }: Tensor,
+): Samples {
+  if (shape.length === 0)
+    throw new ModelFault(`"${file}" holds one number, and not a row for each sample.`)
   if (values.length > LIMITS.secretLength) {
     const [has, limit] = [values.length, LIMITS.secretLength].map((n) => n.toLocaleString('en-US'))
-    throw new ModelFault(`"${file}" has ${has} numbers, and an encrypted value may have ${limit}. Give a sample of the rows; the generated code takes any number.`)
+    throw new ModelFault(
+      `"${file}" has ${has} numbers, and an encrypted value may have ${limit}. Give a sample of the rows; the generated code takes any number.`,
+    )
   }
-  if (values.some(isComplex)) throw new ModelFault(`"${file}" holds complex numbers, which no model takes.`)
+  if (values.some(isComplex))
+    throw new ModelFault(`"${file}" holds complex numbers, which no model takes.`)
   return { file, bytes, expression, data: { shape, data: Float64Array.from(values, realPart) } }
 }
 
@@ -49,21 +64,39 @@ export interface Selection {
 }
 
 /** A model with an input for each column finds them by name, in whatever order the table has them. */
-function columnsFor({ inputs }: Graph, bytes: Uint8Array, { columns = null, options = {} }: Selection): Column[] | null {
+function columnsFor(
+  { inputs }: Graph,
+  bytes: Uint8Array,
+  { columns = null, options = {} }: Selection,
+): Column[] | null {
   const names = inputs.map(({ name }) => name)
   if (names.length < 2 || (columns && columns.length !== names.length)) return columns
-  return attempt(() => readColumns(openTable(bytes), names, options)) instanceof FileFault ? columns : names
+  return attempt(() => readColumns(openTable(bytes), names, options)) instanceof FileFault
+    ? columns
+    : names
 }
 
 /** Throws a ModelFault. */
-export function readSamples(name: string, bytes: Uint8Array, graph: Graph, selection: Selection = {}): Samples {
+export function readSamples(
+  name: string,
+  bytes: Uint8Array,
+  graph: Graph,
+  selection: Selection = {},
+): Samples {
   const file = dataFileName(name)
   const { options = {}, member = null } = selection
-  const call = (callee: string, operands: string[]): string => `${callee}(${[writeText(file), ...operands].join(', ')})`
+  const call = (callee: string, operands: string[]): string =>
+    `${callee}(${[writeText(file), ...operands].join(', ')})`
   const samples = attempt(() => {
     if (isNpy(bytes) || /\.np[yz]$/i.test(name) || membersOf(bytes).length > 0) {
-      if (selection.columns) throw new FileFault('is a NumPy array, so it has no columns to choose.')
-      return samplesOf(file, bytes, call('npy', member === null ? [] : [writeText(member)]), readArray(bytes, member))
+      if (selection.columns)
+        throw new FileFault('is a NumPy array, so it has no columns to choose.')
+      return samplesOf(
+        file,
+        bytes,
+        call('npy', member === null ? [] : [writeText(member)]),
+        readArray(bytes, member),
+      )
     }
     const columns = columnsFor(graph, bytes, selection)
     const which = columns ? [listed(columns.map(writeColumn))] : []
@@ -71,7 +104,9 @@ export function readSamples(name: string, bytes: Uint8Array, graph: Graph, selec
     return samplesOf(file, bytes, expression, readColumns(openTable(bytes), columns, options))
   })
   if (samples instanceof TableFault) {
-    throw new ModelFault(`"${name}" ${samples.finding} Mend the file, or import it in the app, which lets you choose.`)
+    throw new ModelFault(
+      `"${name}" ${samples.finding} Mend the file, or import it in the app, which lets you choose.`,
+    )
   }
   if (samples instanceof FileFault) throw new ModelFault(samples.about(`"${name}"`).message)
   return samples

@@ -11,13 +11,17 @@ export interface Division {
 export type Side = 'server' | 'client' | 'final'
 
 export const isWeighted = (layer: Layer): boolean =>
-  layer.kind === 'dense' || layer.kind === 'conv' || (layer.kind === 'formula' && layer.hasWeights === true)
+  layer.kind === 'dense' ||
+  layer.kind === 'conv' ||
+  (layer.kind === 'formula' && layer.hasWeights === true)
 
 /** Whether it holds nothing that was learnt. */
 export function isBare(layer: Layer): boolean {
   if (layer.kind === 'affine') return layer.scale.data.length === 1 && layer.shift.data.length === 1
   if (layer.kind !== 'formula') return !isWeighted(layer)
-  return Object.entries(layer.constants ?? {}).every(([role, { data }]) => role === 'positions' || data.length === 1)
+  return Object.entries(layer.constants ?? {}).every(
+    ([role, { data }]) => role === 'positions' || data.length === 1,
+  )
 }
 
 function isForClient(layer: Layer, { smooth, products }: Division): boolean {
@@ -26,13 +30,18 @@ function isForClient(layer: Layer, { smooth, products }: Division): boolean {
 }
 
 /** `layers` are in order. */
-export function sidesOf(layers: Layer[], outputs: Layer[], division: Division): (layer: Layer) => Side {
+export function sidesOf(
+  layers: Layer[],
+  outputs: Layer[],
+  division: Division,
+): (layer: Layer) => Side {
   const directReaders = readersOf(layers)
   const readers = (layer: Layer): Layer[] =>
     directReaders(layer).flatMap((reader) => (reader.kind === 'reshape' ? readers(reader) : reader))
   const feedsWeights = new Set<Layer>()
   for (const layer of layers.toReversed()) {
-    if (directReaders(layer).some((reader) => isWeighted(reader) || feedsWeights.has(reader))) feedsWeights.add(layer)
+    if (directReaders(layer).some((reader) => isWeighted(reader) || feedsWeights.has(reader)))
+      feedsWeights.add(layer)
   }
 
   const sides = new Map<Layer, Side>()
@@ -44,7 +53,10 @@ export function sidesOf(layers: Layer[], outputs: Layer[], division: Division): 
     const decides = layer.kind === 'formula' && layer.decides && !feedsWeights.has(layer)
     if (decides || sources.some((source) => sideOf(source) === 'final')) sides.set(layer, 'final')
     // The client goes on with what it holds anyway, which shows it nothing new.
-    const goesOn = isBare(layer) && sources.every((source) => seen.has(source)) && sources.some((source) => sideOf(source) === 'client')
+    const goesOn =
+      isBare(layer) &&
+      sources.every((source) => seen.has(source)) &&
+      sources.some((source) => sideOf(source) === 'client')
     if (sides.has(layer) || !(isForClient(layer, division) || goesOn)) continue
     sides.set(layer, 'client')
     for (const value of [layer, ...sources]) seen.add(value)
@@ -53,10 +65,14 @@ export function sidesOf(layers: Layer[], outputs: Layer[], division: Division): 
   // A scaling between two things that the client sees is no secret from it, and would cost a round.
   const shown = new Set(outputs.map(sourceOf))
   for (const layer of steps.toReversed()) {
-    const isForClientAlone = !shown.has(layer) && readers(layer).every((reader) => sideOf(reader) === 'client')
+    const isForClientAlone =
+      !shown.has(layer) && readers(layer).every((reader) => sideOf(reader) === 'client')
     if (sides.has(layer) || !isForClientAlone) continue
-    const isHeld = layer.inputs.map(sourceOf).every((source) => source.kind === 'input' || sideOf(source) === 'client')
-    if (layer.kind === 'affine' ? isHeld || isBare(layer) : isHeld && isBare(layer)) sides.set(layer, 'client')
+    const isHeld = layer.inputs
+      .map(sourceOf)
+      .every((source) => source.kind === 'input' || sideOf(source) === 'client')
+    if (layer.kind === 'affine' ? isHeld || isBare(layer) : isHeld && isBare(layer))
+      sides.set(layer, 'client')
   }
   return sideOf
 }

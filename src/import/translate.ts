@@ -33,7 +33,9 @@ function nameOf(node: Node, weights: Graph['weights']): string {
   const weight = node.inputs.find((name) => weights.has(name) && name.includes('.'))
   const steps = path.length > 0 ? path.slice(-1) : (weight?.split('.').slice(0, -1) ?? [])
   if (steps.length === 0) {
-    return node.outputs[0].replace(/^\/(.*)_output_0$/, (_, own: string) => own.toLowerCase()).replace(/:\d+$/, '')
+    return node.outputs[0]
+      .replace(/^\/(.*)_output_0$/, (_, own: string) => own.toLowerCase())
+      .replace(/:\d+$/, '')
   }
   const name = steps.join('_')
   return /^\d/.test(name) ? `${node.operator.toLowerCase()}_${name}` : name
@@ -42,9 +44,13 @@ function nameOf(node: Node, weights: Graph['weights']): string {
 function translateNode(call: Translation): Layer[] {
   const { node } = call
   const operator = operatorOf(node)
-  const late = count(node.inputs.length).find((at) => at >= (operator.secretInputs ?? 1) && call.isSecret(at))
+  const late = count(node.inputs.length).find(
+    (at) => at >= (operator.secretInputs ?? 1) && call.isSecret(at),
+  )
   if (!operator.translate || late !== undefined) {
-    reject(`computes its input ${(late ?? 0) + 1} from the data, and Sealpad needs a constant there`)
+    reject(
+      `computes its input ${(late ?? 0) + 1} from the data, and Sealpad needs a constant there`,
+    )
   }
   if (call.results.every(({ data }) => data.length === 0)) reject('gives an array without numbers')
   return [operator.translate(call)].flat()
@@ -55,12 +61,20 @@ function noteOrigins({ operator, outputs }: Node, made: Layer[], name: string): 
   const results = made.map(sourceOf)
   const notePart = (layer: Layer): void => {
     for (const part of layer.inputs.map(sourceOf).filter(({ origin }) => !origin)) {
-      part.origin = { name: /Classifier|Regressor/.test(operator) ? 'scores' : name, operator, isPart: true }
+      part.origin = {
+        name: /Classifier|Regressor/.test(operator) ? 'scores' : name,
+        operator,
+        isPart: true,
+      }
       notePart(part)
     }
   }
   results.forEach((layer, at) => {
-    layer.origin ??= { name: at === 0 ? name : (outputs.at(at) ?? name), operator, value: outputs.at(at) }
+    layer.origin ??= {
+      name: at === 0 ? name : (outputs.at(at) ?? name),
+      operator,
+      value: outputs.at(at),
+    }
   })
   results.forEach(notePart)
 }
@@ -71,7 +85,14 @@ export function translate(graph: Graph, { feeds, size }: Batching, data: NdArray
   const source: Layer = { kind: 'input', inputs: [], shape: data.shape.slice(1) }
   const flat = reshaped(source, [lengthOf(source.shape)])
   const layers = new Map(
-    feeds.map(({ input, shape, start }) => [input.name, selected(flat, 0, count(lengthOf(shape)).map((at) => start + at))]),
+    feeds.map(({ input, shape, start }) => [
+      input.name,
+      selected(
+        flat,
+        0,
+        count(lengthOf(shape)).map((at) => start + at),
+      ),
+    ]),
   )
   const guard = memoryGuard()
   for (const node of graph.nodes) {
@@ -94,6 +115,11 @@ export function translate(graph: Graph, { feeds, size }: Batching, data: NdArray
     const layer = layers.get(name)
     if (!layer) throw new ModelFault(`The model's output "${name}" does not depend on its input.`)
     if (lengthOf(shape) === 0) throw new ModelFault(`The model's output "${name}" has no numbers.`)
-    return { name, layer: reshaped(layer, rowShape(shape)), isLabel: isInteger && lengthOf(shape) === 1, texts }
+    return {
+      name,
+      layer: reshaped(layer, rowShape(shape)),
+      isLabel: isInteger && lengthOf(shape) === 1,
+      texts,
+    }
   })
 }

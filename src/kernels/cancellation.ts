@@ -32,7 +32,12 @@ const constant = (value: number): Shadow => ({ value, slope: 0 })
 // A larger matrix could only cancel against itself, which a few of its numbers show.
 const MOST_DIGESTED = 50_000
 
-const firstRunOf = ([block]: Placement): Placement => [{ ...block, axes: block.axes.slice(-1).map((axis) => ({ ...axis, count: Math.min(axis.count, 16) })) }]
+const firstRunOf = ([block]: Placement): Placement => [
+  {
+    ...block,
+    axes: block.axes.slice(-1).map((axis) => ({ ...axis, count: Math.min(axis.count, 16) })),
+  },
+]
 
 /**
  * Finds sums such as (x + y) - (y + x), which do not depend on the secrets. SEAL refuses their
@@ -80,7 +85,10 @@ export class Cancellation {
     const known = source && this.constantOf(source.value)
     if (source && !known) return { value: 1, slope: 0, unsigned: true }
     if (source && known)
-      forEachPlace(source.placement, (slot, index) => include(known[index], slot))
+      forEachPlace(
+        known.length > MOST_DIGESTED ? firstRunOf(source.placement) : source.placement,
+        (slot, index) => include(known[index], slot),
+      )
     else values.forEach(include)
     return constant(sum / total)
   }

@@ -94,7 +94,8 @@ export function diagonalsOf(transfer: Transfer, most = Infinity): Diagonal[][] |
   for (let part = 0; part < partCount(transfer.target); part++) {
     const seen: number[] = []
     for (const { keys } of rowsOf(part)) {
-      for (let k = 0; k < keys.length; k++) if (keys[k] >= 0 && terms[keys[k]]++ === 0) seen.push(keys[k])
+      for (let k = 0; k < keys.length; k++)
+        if (keys[k] >= 0 && terms[keys[k]]++ === 0) seen.push(keys[k])
       if (total + seen.length > most) return null
     }
     total += seen.length
@@ -151,7 +152,11 @@ export function weightPlacer(
       }
     }
     return diagonals.map((_, i) =>
-      sortedPlaces({ period, slots: slots.subarray(ends[i], ends[i + 1]), indices: indices.subarray(ends[i], ends[i + 1]) }),
+      sortedPlaces({
+        period,
+        slots: slots.subarray(ends[i], ends[i + 1]),
+        indices: indices.subarray(ends[i], ends[i + 1]),
+      }),
     )
   }
 }

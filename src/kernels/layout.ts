@@ -39,7 +39,8 @@ export function firstPositions(layout: Layout): Int32Array {
   let last = -1
   for (let at = 0; at < elements.length; at++) if (elements[at] > last) last = elements[at]
   const positions = new Int32Array(last + 1).fill(-1)
-  for (let at = elements.length - 1; at >= 0; at--) if (elements[at] >= 0) positions[elements[at]] = at
+  for (let at = elements.length - 1; at >= 0; at--)
+    if (elements[at] >= 0) positions[elements[at]] = at
   knownPositions.set(layout, positions)
   return positions
 }
@@ -47,7 +48,8 @@ export function firstPositions(layout: Layout): Int32Array {
 /** Number `names[e]` in the place of each number e. */
 function renamed(elements: Int32Array, names: Int32Array): Int32Array {
   const result = new Int32Array(elements.length)
-  for (let at = 0; at < elements.length; at++) result[at] = elements[at] < 0 ? -1 : names[elements[at]]
+  for (let at = 0; at < elements.length; at++)
+    result[at] = elements[at] < 0 ? -1 : names[elements[at]]
   return result
 }
 

@@ -12,28 +12,44 @@ export interface Fit {
   slope: number
 }
 
-function measure(series: number[], f: (t: number) => number, gap = 0): Fit {
+/** The largest magnitude of `size` along a series, outside the gap. */
+function largest(
+  series: number[],
+  size: (value: number, t: number) => number,
+  gap: number,
+): number {
   const points = 8 * nextPowerOfTwo(series.length + 32)
-  const largest = (of: number[], size: (t: number, value: number) => number): number =>
-    chebyshev
-      .sample(of, points)
-      .filter(({ t }) => Math.abs(t) >= gap)
-      .reduce(
-        (most, { t, value }) => Math.max(most, Math.abs(size(t, value))),
-        Math.abs(size(gap, chebyshev.evaluate(of, gap))),
-      )
+  let most = Math.abs(size(chebyshev.evaluate(series, gap), gap))
+  chebyshev.sample(series, points).forEach((value, k) => {
+    const t = Math.cos((Math.PI * k) / points)
+    if (Math.abs(t) >= gap) most = Math.max(most, Math.abs(size(value, t)))
+  })
+  return most
+}
+
+type Candidate = Omit<Fit, 'slope'>
+
+function measure(series: number[], f: (t: number) => number, gap = 0): Candidate {
   // Eight points to a ripple miss its peak by under 2%.
-  const error = 1.02 * largest(series, (t, value) => value - f(t))
-  return { series, error, slope: largest(chebyshev.differentiate(series), (_, value) => value) }
+  return { series, error: 1.02 * largest(series, (value, t) => value - f(t), gap) }
+}
+
+function withSlope({ series, error }: Candidate, gap = 0): Fit {
+  return { series, error, slope: largest(chebyshev.differentiate(series), (value) => value, gap) }
 }
 
 /** The fit with the least n in 0..most that is within the tolerance; errors fall as n grows. */
-function smallest(fitOf: (n: number) => Fit, most: number, tolerance: number): Fit | null {
+function smallest(
+  fitOf: (n: number) => Candidate,
+  most: number,
+  tolerance: number,
+): Candidate | null {
   let [failing, passing] = [-1, 1]
   let best = fitOf(passing)
   while (!(best.error <= tolerance)) {
     if (passing === most) return null
-    ;[failing, passing] = [passing, Math.min(most, 2 * passing + 1)]
+    failing = passing
+    passing = Math.min(most, 2 * passing + 1)
     best = fitOf(passing)
   }
   while (passing - failing > 1) {
@@ -61,7 +77,7 @@ function shortened(full: number[], degree: number, share: number): number[] {
 
 /** The shortest Chebyshev series found within the tolerance, or null past MAX_DEGREE. */
 export function fitSmooth(f: (t: number) => number, tolerance: number): Fit | null {
-  return smallest(
+  const found = smallest(
     (degree) => {
       const full = chebyshev.interpolate(f, 8 * nextPowerOfTwo(degree + 16))
       // Symmetry leaves every other term at rounding size; dropping those saves their products.
@@ -77,6 +93,36 @@ export function fitSmooth(f: (t: number) => number, tolerance: number): Fit | nu
     MAX_DEGREE,
     tolerance,
   )
+  return found && withSlope(found)
+}
+
+/** No polynomial of degree d is nearer to |t| than about 0.2802 / d (Bernstein's constant). */
+const ABS_ERROR_TIMES_DEGREE = 0.295
+
+/** About the degree at which `fitAbs` is within the tolerance. */
+export const degreeOfAbs = (tolerance: number): number =>
+  2 * Math.max(1, Math.ceil(ABS_ERROR_TIMES_DEGREE / tolerance / 2))
+
+/**
+ * |t| on all of -1..1, with no gap. The share of the tail that is folded back and the addition to
+ * the last term even out the ripples, to within 5% of the best polynomial.
+ */
+export function fitAbs(tolerance: number): Fit | null {
+  const term = (k: number): number =>
+    k % 2 ? 0 : ((k === 0 ? 2 : 4) / Math.PI / (k * k - 1)) * (k % 4 ? 1 : -1)
+  for (
+    let degree = degreeOfAbs(tolerance);
+    degree <= MAX_DEGREE;
+    degree += 2 * Math.ceil(degree / 256)
+  ) {
+    const full = Array.from({ length: 64 * degree }, (_, k) => term(k))
+    const series = shortened(full, degree, 0.15)
+    series[degree] += (Math.sign(term(degree)) * 0.26) / degree
+    const fit = measure(series, Math.abs)
+    // Its ripples are steep, but the error allows for them: an operand's error moves |t| no further.
+    if (fit.error <= tolerance) return { ...fit, slope: 1 }
+  }
+  return null
 }
 
 /**
@@ -96,12 +142,12 @@ function signSeries(m: number, gap: number): number[] {
 }
 
 export function fitSign(gap: number, tolerance: number): Fit | null {
-  const fitOf = (m: number): Fit => measure(signSeries(m, gap), Math.sign, gap)
-  return smallest(fitOf, (MAX_DEGREE - 1) / 2, tolerance)
+  const fitOf = (m: number): Candidate => measure(signSeries(m, gap), Math.sign, gap)
+  const found = smallest(fitOf, (MAX_DEGREE - 3) / 2, tolerance)
+  return found && withSlope(found, gap)
 }
 
-export function fitAbs(gap: number, tolerance: number): Fit | null {
-  const fitOf = (m: number): Fit =>
-    measure(chebyshev.timesArgument(signSeries(m, gap)), Math.abs, gap)
-  return smallest(fitOf, (MAX_DEGREE - 3) / 2, tolerance)
+/** |t| as t times a fit of its sign: of a far lower degree than `fitAbs`, but with the gap. */
+export function absFromSign({ series }: Fit, gap: number): Fit {
+  return withSlope(measure(chebyshev.timesArgument(series), Math.abs, gap), gap)
 }

@@ -1,17 +1,22 @@
 // Series in Chebyshev polynomials on -1..1, as lists of coefficients, lowest degree first.
 
-/** An in-place Fourier transform; the length is a power of two. */
-function fourier(re: Float64Array, im: Float64Array): void {
+/** Replaces reals by the real part of their Fourier transform; the length is a power of two. */
+function fourier(re: Float64Array): void {
   const n = re.length
+  const im = new Float64Array(n)
   for (let i = 1, j = 0; i < n; i++) {
     let bit = n >> 1
     for (; j & bit; bit >>= 1) j ^= bit
     j ^= bit
-    if (i < j) [re[i], re[j], im[i], im[j]] = [re[j], re[i], im[j], im[i]]
+    if (i >= j) continue
+    const real = re[i]
+    re[i] = re[j]
+    re[j] = real
   }
   for (let half = 1; half < n; half *= 2) {
     for (let k = 0; k < half; k++) {
-      const [cos, sin] = [Math.cos((Math.PI * k) / half), -Math.sin((Math.PI * k) / half)]
+      const cos = Math.cos((Math.PI * k) / half)
+      const sin = -Math.sin((Math.PI * k) / half)
       for (let a = k, b = k + half; a < n; a += 2 * half, b += 2 * half) {
         const x = re[b] * cos - im[b] * sin
         const y = re[b] * sin + im[b] * cos
@@ -28,16 +33,16 @@ function fourier(re: Float64Array, im: Float64Array): void {
 export function interpolate(f: (t: number) => number, n: number): number[] {
   const re = new Float64Array(2 * n)
   for (let k = 0; k <= n; k++) re[k] = re[(2 * n - k) % (2 * n)] = f(Math.cos((Math.PI * k) / n))
-  fourier(re, new Float64Array(2 * n))
+  fourier(re)
   return Array.from({ length: n + 1 }, (_, k) => re[k] / (k % n === 0 ? 2 * n : n))
 }
 
-/** The series at the points cos(πk/n), for a power of two `n` above its degree. */
-export function sample(series: readonly number[], n: number): { t: number; value: number }[] {
+/** The series at the points cos(πk/n), for k from 0 to `n`, a power of two above its degree. */
+export function sample(series: readonly number[], n: number): Float64Array {
   const re = new Float64Array(2 * n)
   re.set(series)
-  fourier(re, new Float64Array(2 * n))
-  return Array.from({ length: n + 1 }, (_, k) => ({ t: Math.cos((Math.PI * k) / n), value: re[k] }))
+  fourier(re)
+  return re.subarray(0, n + 1)
 }
 
 /** Clenshaw's recurrence. */

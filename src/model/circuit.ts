@@ -34,6 +34,20 @@ export interface Input extends Tensor {
   span: Span
 }
 
+export interface Claim {
+  low: number
+  high: number
+  span: Span
+}
+
+/** A check on data that only the server's work can make. Both are clauses, in lower case. */
+export interface Guard {
+  /** What is wrong when it fails. */
+  problem: string
+  /** What the client learns from it. */
+  shows: string
+}
+
 export interface NodeFacts {
   operands: number[]
   shape: Shape
@@ -51,7 +65,9 @@ export interface NodeFacts {
   span: Span
   name?: string
   /** A range that the user vouches for with `within`, and where. */
-  claim?: { low: number; high: number; span: Span }
+  claim?: Claim
+  /** Set on the nodes that the compiler has added to check the data. They come last. */
+  guard?: Guard
   /** On the result of a composite function: what it should be, whatever it was expanded into. */
   meaning?: { operands: number[]; evaluate: (operands: Tensor[]) => Values }
   /** What a composite function knows of its result, and its primitives do not show. */

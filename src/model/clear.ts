@@ -1,4 +1,4 @@
-import type { PrimitiveBody, RangeCheck } from './circuit.ts'
+import type { Guard, PrimitiveBody, RangeCheck } from './circuit.ts'
 import type { Span } from './diagnostic.ts'
 import type { Shape, Values } from './values.ts'
 
@@ -18,6 +18,8 @@ export type ClearValue<Opening> = {
   onServer: boolean
   stage: number
   name?: string
+  /** Set on the values of a guard. When its check fails, their numbers mean nothing. */
+  guard?: Guard
   span: Span
 } & (
   | { kind: 'input'; input: number }

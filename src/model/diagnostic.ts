@@ -28,6 +28,7 @@ export const CODES = [
   'overflow',
   'precision-lost',
   'too-deep',
+  'unguarded',
   'bad-file',
   'wrong-parameters',
   'limit',

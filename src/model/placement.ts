@@ -22,7 +22,8 @@ export function forEachPlace(
     const walk = (axis: number, firstSlot: number, firstIndex: number): void => {
       const { count, slotStride, indexStride } = axes[axis]
       for (let i = 0; i < count; i++) {
-        if (axis === axes.length - 1) visit(firstSlot + i * slotStride, firstIndex + i * indexStride)
+        if (axis === axes.length - 1)
+          visit(firstSlot + i * slotStride, firstIndex + i * indexStride)
         else walk(axis + 1, firstSlot + i * slotStride, firstIndex + i * indexStride)
       }
     }
@@ -79,7 +80,11 @@ export function placesOf(elements: Int32Array): Places {
     slots[count] = slot
     indices[count++] = elements[slot]
   }
-  return { period: elements.length, slots: slots.subarray(0, count), indices: indices.subarray(0, count) }
+  return {
+    period: elements.length,
+    slots: slots.subarray(0, count),
+    indices: indices.subarray(0, count),
+  }
 }
 
 /** The same places by rising slots. */
@@ -110,8 +115,17 @@ function runsOf({ slots, indices }: Places): Block[] {
   for (let start = 0, end = 1; start < slots.length; start = end++) {
     const slotStride = end < slots.length ? slots[end] - slots[start] : 1
     const indexStride = end < slots.length ? indices[end] - indices[start] : 1
-    while (end < slots.length && slots[end] - slots[end - 1] === slotStride && indices[end] - indices[end - 1] === indexStride) end++
-    blocks.push({ slot: slots[start], index: indices[start], axes: [{ count: end - start, slotStride, indexStride }] })
+    while (
+      end < slots.length &&
+      slots[end] - slots[end - 1] === slotStride &&
+      indices[end] - indices[end - 1] === indexStride
+    )
+      end++
+    blocks.push({
+      slot: slots[start],
+      index: indices[start],
+      axes: [{ count: end - start, slotStride, indexStride }],
+    })
   }
   return blocks
 }
@@ -120,7 +134,9 @@ function runsOf({ slots, indices }: Places): Block[] {
 function stacked(blocks: Block[]): Block[] {
   const alike = new Map<string, Block[]>()
   for (const block of blocks) {
-    const form = block.axes.map(({ count, slotStride, indexStride }) => `${count} ${slotStride} ${indexStride}`).join()
+    const form = block.axes
+      .map(({ count, slotStride, indexStride }) => `${count} ${slotStride} ${indexStride}`)
+      .join()
     const others = alike.get(form)
     if (others) others.push(block)
     else alike.set(form, [block])

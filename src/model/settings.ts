@@ -8,6 +8,13 @@ export interface KeySetSettings {
   files: Partial<Record<KeyKind, { file: string; span: Span }>>
 }
 
+/**
+ * How the compiler keeps results right where data in range can fall in a gap or break a `within`.
+ * `full` does without the gap of `relu` and its kin and without claims on integers, and guards the
+ * rest. `guarded` relies on them all, with guards; `none` has no guards.
+ */
+export type Assurance = 'full' | 'guarded' | 'none'
+
 /** What a program's setting lines say. Null stands for a setting that is left to be chosen. */
 export interface Settings {
   scheme: Scheme
@@ -27,6 +34,8 @@ export interface Settings {
   publicKeyOnly?: true
   /** Set while the compiler aims at less than it was asked for: see `Precision`. */
   concession?: number
+  /** Set by the compiler; `full` unless that does not fit. */
+  assurance?: Assurance
   /** Where a setting is written, or else where the scheme is. */
   spanOf(setting: string): Span
 }

@@ -5,6 +5,9 @@ import { COMPARE, isComplex, type Scalar } from '../math/scalar.ts'
 import { refuse } from '../model/diagnostic.ts'
 import type { Elementwise, Use } from './primitive.ts'
 
+/** An exact comparison is a polynomial through every value that the difference can have. */
+export const MOST_COMPARED_VALUES = 2048
+
 const ordered = (x: Scalar): bigint | number => (isComplex(x) ? x.re : x)
 
 // Interpolating takes quadratic time, and each candidate degree and each keystroke asks again.

@@ -43,6 +43,8 @@ export interface Execution {
   /** By node: the values of the client's lines, and the errors of those that it refused. */
   clear: Map<number, Values>
   refusals: Diagnostic[]
+  /** The guards that fail. They stop generated code, but a run goes on to judge its outputs. */
+  alarms: Diagnostic[]
   ms: Record<Exclude<Phase, 'compile' | 'context'>, number>
 }
 
@@ -104,6 +106,7 @@ export function execute(
     outputs: [],
     clear: new Map(),
     refusals: [],
+    alarms: [],
     ms: { keys: 0, encrypt: 0, evaluate: 0, decrypt: 0 },
   }
   const timed = <T>(phase: keyof Execution['ms'], work: () => T): [T | SealError, number] => {
@@ -130,10 +133,10 @@ export function execute(
     const [values] = timed('decrypt', () => open(opening, shape))
     return values instanceof SealError ? null : values
   })
-  const refusing = <T>(work: () => T): T | null => {
+  const refusing = <T>(work: () => T, list = execution.refusals): T | null => {
     const outcome = attempt(work)
     if (!(outcome instanceof Refusal)) return outcome
-    execution.refusals.push(outcome.diagnostic)
+    list.push(outcome.diagnostic)
     return null
   }
   const ends = [...openingsOf(plan).flatMap(({ parts }) => parts), options.keep ?? -1]
@@ -207,9 +210,12 @@ export function execute(
     }
   })
 
-  for (const [key, { onClient, name, kind }] of plan.clear) {
+  for (const [key, { onClient, name, kind, guard }] of plan.clear) {
+    const list = guard ? execution.alarms : execution.refusals
     const values =
-      onClient && (name !== undefined || kind === 'check') ? refusing(() => clear.of(key)) : null
+      onClient && (name !== undefined || kind === 'check')
+        ? refusing(() => clear.of(key), list)
+        : null
     if (values) execution.clear.set(key, values)
   }
   execution.outputs = plan.outputs.map((output) => {

@@ -45,7 +45,12 @@ export function mountEditor(host: HTMLElement): () => void {
   model.updateOptions({ tabSize: 2, indentSize: 2 })
   const view = editor.create(host, { ...OPTIONS, model, fontFamily: token('--font-code') })
   // The text goes first: the others read the model when the workspace changes.
-  const unbinders = [bindText(view, model), bindSelection(view, model), showMarks(model), showTraceHints(view, model)]
+  const unbinders = [
+    bindText(view, model),
+    bindSelection(view, model),
+    showMarks(model),
+    showTraceHints(view, model),
+  ]
   return () => {
     for (const unbind of unbinders) unbind()
     view.dispose()

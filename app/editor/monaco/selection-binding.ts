@@ -8,7 +8,10 @@ const statementLine = (line: number): number =>
   statementAt(syntaxOf(currentSource()), line)?.span.line ?? line
 
 /** The cursor selects a step for the other views, and their selection shows here. */
-export function bindSelection(view: editor.IStandaloneCodeEditor, model: editor.ITextModel): () => void {
+export function bindSelection(
+  view: editor.IStandaloneCodeEditor,
+  model: editor.ITextModel,
+): () => void {
   const highlight = view.createDecorationsCollection()
 
   function show(): void {

@@ -15,7 +15,10 @@ interface Shown extends Hint {
 }
 
 /** Writes the trace after each line. After an edit the hints fade, and ticks go, until a new run. */
-export function showTraceHints(view: editor.IStandaloneCodeEditor, model: editor.ITextModel): () => void {
+export function showTraceHints(
+  view: editor.IStandaloneCodeEditor,
+  model: editor.ITextModel,
+): () => void {
   const [gaps, texts] = [view.createDecorationsCollection(), view.createDecorationsCollection()]
   /** Those of the text as it stands, for every line. */
   let all: Hint[] = []

@@ -1,6 +1,7 @@
 import { linearGain } from '../../analysis/gains.ts'
 import { constant, SlotBuilder, type Plain, type Term } from '../../kernels/builder.ts'
 import { concealed } from '../../kernels/conceal.ts'
+import { disguised } from '../../kernels/disguise.ts'
 import { partCount, partsOf, placementsOf, type Layout } from '../../kernels/layout.ts'
 import { linear, type Weights } from '../../kernels/linear.ts'
 import {
@@ -107,6 +108,8 @@ class CircuitPacker {
 
   private handOver(index: number, layout: Layout): Packed {
     const value = this.read(index, layout)
+    const cover = this.prepared.guardReadings.get(index)?.cover ?? null
+    if (cover !== null) return disguised(this.builder, value, cover)
     if (this.arrangement.problem.roles[index].kind === 'placed') return value
     const { settings } = this.prepared
     return concealed(this.builder, value, settings.degree === null && !hasWrittenPrimes(settings))
@@ -192,7 +195,12 @@ class CircuitPacker {
     let value = forms.find((form) => form.layout === layout)
     if (!value) {
       const [source] = forms
-      value = linear(builder, source, problem.move(source.layout, layout), this.ones(builder.number(1), 1))
+      value = linear(
+        builder,
+        source,
+        problem.move(source.layout, layout),
+        this.ones(builder.number(1), 1),
+      )
       forms.push(value)
     }
     return packed(value.parts, wanted, value.padding)
@@ -248,15 +256,27 @@ class CircuitPacker {
     const gain = linearGain(prepared.circuit, found, prepared.ranges) * scalars.magnitude(factor)
     const value = found.weights
     const weights: Weights =
-      value === null ? this.ones(factor, gain) : { gain, factor, place: (places) => placedPlain(builder, prepared, value, places) }
+      value === null
+        ? this.ones(factor, gain)
+        : { gain, factor, place: (places) => placedPlain(builder, prepared, value, places) }
     const transfer = problem.transfer(found, method.source, target, method.spread)
-    return linear(builder, this.read(found.operand, method.source), transfer, weights, method.diagonals)
+    return linear(
+      builder,
+      this.read(found.operand, method.source),
+      transfer,
+      weights,
+      method.diagonals,
+    )
   }
 
   /** The weights of a sum or a move. Its masks are placements of the circuit's 1, so they take no room. */
   private ones(factor: scalars.Scalar, gain: number): Weights {
     const { builder, prepared } = this
-    const place = (places: Places): Term => builder.multiply(placedPlain(builder, prepared, prepared.circuit.one, places), constant(factor))
+    const place = (places: Places): Term =>
+      builder.multiply(
+        placedPlain(builder, prepared, prepared.circuit.one, places),
+        constant(factor),
+      )
     return { gain, factor, place }
   }
 
@@ -348,7 +368,8 @@ class CircuitPacker {
       const plain = placedPlain(
         builder,
         this.prepared,
-        isInput ? index : node.operands[0], placesOf(tile.elements)
+        isInput ? index : node.operands[0],
+        placesOf(tile.elements),
       )
       const part = sent.get(tile) ?? (plain.source ? encrypted(plain) : plain)
       sent.set(tile, part)

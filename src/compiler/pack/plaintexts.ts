@@ -27,7 +27,9 @@ export function placedPlain(
   const first = values[indices[0]]
   let bound = 0
   for (let i = 0; i < indices.length; i++) bound = Math.max(bound, magnitude(values[indices[i]]))
-  const isConstant = (isZero(first) || indices.length === period) && indices.every((index) => equals(values[index], first))
+  const isConstant =
+    (isZero(first) || indices.length === period) &&
+    indices.every((index) => equals(values[index], first))
   return isConstant ? constant(first) : plain(bound, false)
 }
 
@@ -38,6 +40,8 @@ export function packClear(
   value: number,
   layout: Layout,
 ): Packed {
-  const parts = partsOf(layout).map((elements) => placedPlain(builder, prepared, value, placesOf(elements)))
+  const parts = partsOf(layout).map((elements) =>
+    placedPlain(builder, prepared, value, placesOf(elements)),
+  )
   return packed(parts, layout, 'zero')
 }

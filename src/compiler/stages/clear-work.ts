@@ -33,7 +33,7 @@ export function clearWorkOf<Opening>(
   const onServer = ancestry(clearOperands, needs.server)
 
   const valueOf = (node: Node, index: number): ClearValue<Opening> => {
-    const { shape, complex, stage, name, span } = node
+    const { shape, complex, stage, name, span, guard } = node
     const facts = {
       ...clearOperands[index],
       shape,
@@ -46,6 +46,7 @@ export function clearWorkOf<Opening>(
       onServer: onServer.has(index),
       stage,
       ...(name !== undefined && { name }),
+      ...(guard && { guard }),
       span,
     }
     if (isManaged(node)) {
@@ -60,7 +61,7 @@ export function clearWorkOf<Opening>(
       case 'constant':
         return { ...facts, kind: 'constant', values: node.data.values }
       case 'decrypt': {
-        const { low, high } = needs.ranges[node.operands[0]]
+        const { low, high } = needs.ranges[index]
         return { ...facts, kind: 'decrypt', opening: needs.openingOf(index), low, high }
       }
       case 'check': {
@@ -69,7 +70,7 @@ export function clearWorkOf<Opening>(
           largestMagnitude(node.ends.low.values),
           largestMagnitude(node.ends.high.values),
         )
-        const isExact = facts.integers || stage === 0
+        const isExact = facts.integers || stage === 0 || guard
         return {
           ...facts,
           kind: 'check',

@@ -42,7 +42,7 @@ export interface Party {
 }
 
 /** A check that the server computes for the client, on data that neither can see. */
-interface Guard {
+export interface Guard {
   line: number
   checks: string
   shows: string

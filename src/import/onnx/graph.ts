@@ -7,7 +7,16 @@ import { checkSizes, nameOfTensor, readTensor, type SideFiles } from './tensors.
 const MODEL = { graph: 7, opsets: 8 }
 const GRAPH = { nodes: 1, weights: 5, inputs: 11, outputs: 12 }
 const NODE = { inputs: 1, outputs: 2, name: 3, operator: 4, attributes: 5, domain: 7 }
-const ATTRIBUTE = { name: 1, real: 2, integer: 3, text: 4, tensor: 5, reals: 7, integers: 8, texts: 9 }
+const ATTRIBUTE = {
+  name: 1,
+  real: 2,
+  integer: 3,
+  text: 4,
+  tensor: 5,
+  reals: 7,
+  integers: 8,
+  texts: 9,
+}
 const STANDARD_DOMAINS = ['', 'ai.onnx', 'ai.onnx.ml']
 const MAX_NODES = 20_000
 
@@ -20,12 +29,16 @@ export class Node {
   readonly outputs: string[]
   /** The version of ONNX's operators that the model is written for. */
   readonly opset: number
-  private readonly attributes = new Map<string, { numbers: number[]; texts: string[]; message: Message }>()
+  private readonly attributes = new Map<
+    string,
+    { numbers: number[]; texts: string[]; message: Message }
+  >()
   private readonly sideFiles: SideFiles
 
   constructor(node: Message, opset: number, sideFiles: SideFiles) {
     const domain = node.text(NODE.domain)
-    this.operator = (STANDARD_DOMAINS.includes(domain) ? '' : `${domain}.`) + node.text(NODE.operator)
+    this.operator =
+      (STANDARD_DOMAINS.includes(domain) ? '' : `${domain}.`) + node.text(NODE.operator)
     this.name = node.text(NODE.name)
     this.inputs = node.texts(NODE.inputs)
     this.outputs = node.texts(NODE.outputs)
@@ -48,7 +61,9 @@ export class Node {
   /** Without a fallback, the attribute is required. Some writers leave a zero out of its field. */
   number(name: string, fallback?: number): number {
     const attribute = this.attributes.get(name)
-    return attribute ? (attribute.numbers.at(0) ?? 0) : (fallback ?? reject(`lacks its attribute ${name}`))
+    return attribute
+      ? (attribute.numbers.at(0) ?? 0)
+      : (fallback ?? reject(`lacks its attribute ${name}`))
   }
 
   /** Also from the tensor that stands in for the list where doubles are needed. */
@@ -93,7 +108,10 @@ export interface Graph {
 
 function readInput(value: Message): GraphInput {
   const tensor = value.message(2).message(1)
-  const sizes = tensor.message(2).messages(1).map((dimension) => dimension.integer(1))
+  const sizes = tensor
+    .message(2)
+    .messages(1)
+    .map((dimension) => dimension.integer(1))
   const shape = tensor.has(2) ? sizes.map((size) => (size > 0 ? size : null)) : null
   return { name: value.text(1), type: tensor.integer(1), shape }
 }
@@ -112,17 +130,24 @@ export const aboutNode = <T>(node: Node, work: () => T): T =>
   about(`The ${node.operator} node ${node.title}`, work)
 
 /** `check` sees the nodes before any weight is read. Throws a ModelFault. */
-export function readGraph(bytes: Uint8Array, sideFiles: SideFiles, check: (nodes: Node[]) => void): Graph {
+export function readGraph(
+  bytes: Uint8Array,
+  sideFiles: SideFiles,
+  check: (nodes: Node[]) => void,
+): Graph {
   if (bytes.length === 0) throw new ModelFault('The model is empty. Export it again.')
   if (bytes[0] === 0x80 || (bytes[0] === 0x50 && bytes[1] === 0x4b)) {
-    throw new ModelFault('This is not an ONNX model, but a pickle or a zip, as PyTorch, Keras and scikit-learn save for themselves. Export it to ONNX.')
+    throw new ModelFault(
+      'This is not an ONNX model, but a pickle or a zip, as PyTorch, Keras and scikit-learn save for themselves. Export it to ONNX.',
+    )
   }
   const model = new Message(bytes)
   if (!model.has(MODEL.graph)) throw notOnnx()
   const graph = model.message(MODEL.graph)
   const opsets = model.messages(MODEL.opsets)
   // The versions come last in the file, so a cut just before them leaves a whole graph.
-  if (opsets.length === 0) throw new ModelFault('The model is incomplete: it states no version of its operators.')
+  if (opsets.length === 0)
+    throw new ModelFault('The model is incomplete: it states no version of its operators.')
   const opset = opsets.findLast((one) => ['', 'ai.onnx'].includes(one.text(1)))?.integer(2) ?? 13
   if (graph.bytes(GRAPH.nodes).length > MAX_NODES) {
     throw new ModelFault(`The model is too large: it has more than ${MAX_NODES} nodes.`)
@@ -151,6 +176,9 @@ export function readGraph(bytes: Uint8Array, sideFiles: SideFiles, check: (nodes
   )
   // Old exporters list the weights among the inputs, too.
   const stored = new Set(graph.messages(GRAPH.weights).map(nameOfTensor))
-  const inputs = graph.messages(GRAPH.inputs).map(readInput).filter(({ name }) => !stored.has(name))
+  const inputs = graph
+    .messages(GRAPH.inputs)
+    .map(readInput)
+    .filter(({ name }) => !stored.has(name))
   return { nodes, weights, inputs, outputs }
 }

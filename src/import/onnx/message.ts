@@ -38,7 +38,8 @@ export class Message {
       throw notOnnx()
     }
     for (let count = 0; reader.pos < bytes.length; count++) {
-      if (count === MAX_FIELDS) throw new ModelFault('The model is too large: it has millions of parts.')
+      if (count === MAX_FIELDS)
+        throw new ModelFault('The model is too large: it has millions of parts.')
       const tag = varint(reader)
       if (tag < 8) throw notOnnx()
       const values = this.fields.get(Math.floor(tag / 8)) ?? []

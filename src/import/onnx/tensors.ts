@@ -6,12 +6,40 @@ import { showShape, zeros, type NdArray } from '../arrays.ts'
 import { ModelFault, reject } from '../fault.ts'
 import type { Message } from './message.ts'
 
-const FIELD = { dims: 1, type: 2, floats: 4, int32s: 5, texts: 6, int64s: 7, name: 8, raw: 9, doubles: 10, uint64s: 11, external: 13, location: 14 }
+const FIELD = {
+  dims: 1,
+  type: 2,
+  floats: 4,
+  int32s: 5,
+  texts: 6,
+  int64s: 7,
+  name: 8,
+  raw: 9,
+  doubles: 10,
+  uint64s: 11,
+  external: 13,
+  location: 14,
+}
 const IS_EXTERNAL = 1
 
 export const ELEMENT = { float: 1, text: 8, bool: 9, half: 10, double: 11 }
 /** By ONNX's number for the type: NumPy's name for it. */
-const ELEMENT_TYPES = ['', 'f4', 'u1', 'i1', 'u2', 'i2', 'i4', 'i8', '', 'b1', 'f2', 'f8', 'u4', 'u8']
+const ELEMENT_TYPES = [
+  '',
+  'f4',
+  'u1',
+  'i1',
+  'u2',
+  'i2',
+  'i4',
+  'i8',
+  '',
+  'b1',
+  'f2',
+  'f8',
+  'u4',
+  'u8',
+]
 
 export const isRealType = (type: number): boolean => ELEMENT_TYPES.at(type)?.[0] === 'f'
 export const isNumberType = (type: number): boolean => type > 0 && Boolean(ELEMENT_TYPES.at(type))
@@ -40,10 +68,15 @@ export function checkSizes(tensors: Message[]): void {
 }
 
 function externalBytes(tensor: Message, size: number, sideFiles: SideFiles): Uint8Array {
-  const entries = new Map(tensor.messages(FIELD.external).map((entry) => [entry.text(1), entry.text(2)]))
+  const entries = new Map(
+    tensor.messages(FIELD.external).map((entry) => [entry.text(1), entry.text(2)]),
+  )
   const location = entries.get('location') ?? ''
   const steps = location.split(/[/\\]/).filter((step) => step !== '.')
-  if (steps.length === 0 || steps.some((step) => step === '' || step === '..' || /[:\0]/.test(step))) {
+  if (
+    steps.length === 0 ||
+    steps.some((step) => step === '' || step === '..' || /[:\0]/.test(step))
+  ) {
     throw new ModelFault(
       `The model asks for the data file ${JSON.stringify(location)}, which is outside its folder. Sealpad does not read that.`,
     )
@@ -51,14 +84,18 @@ function externalBytes(tensor: Message, size: number, sideFiles: SideFiles): Uin
   const path = steps.join('/')
   const bytes = sideFiles(path)
   if (!bytes) {
-    throw new ModelFault(`The model keeps its weights in "${path}", which is missing. It must come with the model.`)
+    throw new ModelFault(
+      `The model keeps its weights in "${path}", which is missing. It must come with the model.`,
+    )
   }
   const offset = Number(entries.get('offset') ?? 0)
   if (!Number.isInteger(offset) || offset < 0 || Number(entries.get('length') ?? size) !== size) {
     reject('has another size than its entry in the data file')
   }
   if (offset + size > bytes.length) {
-    throw new ModelFault(`"${path}" is cut short, or it belongs to another model. Export or copy it again.`)
+    throw new ModelFault(
+      `"${path}" is cut short, or it belongs to another model. Export or copy it again.`,
+    )
   }
   return bytes.subarray(offset, offset + size)
 }
@@ -66,7 +103,9 @@ function externalBytes(tensor: Message, size: number, sideFiles: SideFiles): Uin
 function listedNumbers(tensor: Message, type: number): number[] {
   if (type === ELEMENT.float) return tensor.reals(FIELD.floats, 4)
   if (type === ELEMENT.double) return tensor.reals(FIELD.doubles, 8)
-  const integers = [FIELD.int32s, FIELD.int64s, FIELD.uint64s].flatMap((field) => tensor.integers(field))
+  const integers = [FIELD.int32s, FIELD.int64s, FIELD.uint64s].flatMap((field) =>
+    tensor.integers(field),
+  )
   return type === ELEMENT.half ? integers.map(fromHalf) : integers
 }
 
@@ -75,7 +114,8 @@ export function readTensor(tensor: Message, sideFiles: SideFiles): NdArray {
   const type = tensor.integer(FIELD.type)
   const { shape, data } = zeros(tensor.integers(FIELD.dims))
   const fill = (numbers: number[]): Float64Array => {
-    if (numbers.length !== data.length) reject(`has ${numbers.length} values for the shape ${showShape(shape)}`)
+    if (numbers.length !== data.length)
+      reject(`has ${numbers.length} values for the shape ${showShape(shape)}`)
     data.set(numbers)
     return data
   }
@@ -84,7 +124,10 @@ export function readTensor(tensor: Message, sideFiles: SideFiles): NdArray {
     return { shape, data: fill(texts.map((_, at) => at)), isInteger: true, texts }
   }
   const element = isNumberType(type) ? NUMBER_TYPES.get(ELEMENT_TYPES[type]) : undefined
-  if (!element) reject(`has numbers of ONNX's type ${type}, which Sealpad does not read; export the model in float32`)
+  if (!element)
+    reject(
+      `has numbers of ONNX's type ${type}, which Sealpad does not read; export the model in float32`,
+    )
   const isInteger = !isRealType(type)
   const size = data.length * element.bytes
   const raw =
@@ -94,6 +137,7 @@ export function readTensor(tensor: Message, sideFiles: SideFiles): NdArray {
   if (!raw) return { shape, data: fill(listedNumbers(tensor, type)), isInteger }
   if (raw.length !== size) reject(`has ${raw.length} bytes for the shape ${showShape(shape)}`)
   const view = new DataView(raw.buffer, raw.byteOffset, raw.length)
-  for (let at = 0; at < data.length; at++) data[at] = Number(element.read(view, at * element.bytes, true))
+  for (let at = 0; at < data.length; at++)
+    data[at] = Number(element.read(view, at * element.bytes, true))
   return { shape, data, isInteger }
 }

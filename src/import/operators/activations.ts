@@ -16,7 +16,9 @@ function activation(effort: Effort, define: (call: Call) => Definition, decides 
 
 /** The shortest decimal that gives the same float, as it was typed into the model. */
 function short(x: number): number {
-  const digits = [1, 2, 3, 4, 5, 6, 7, 8, 9].find((n) => Math.fround(Number(x.toPrecision(n))) === x)
+  const digits = [1, 2, 3, 4, 5, 6, 7, 8, 9].find(
+    (n) => Math.fround(Number(x.toPrecision(n))) === x,
+  )
   return digits ? Number(x.toPrecision(digits)) : x
 }
 
@@ -32,12 +34,18 @@ function clip(call: Call): Definition {
   }
   const [low, high] = [bound(1, 'min', -Infinity), bound(2, 'max', Infinity)]
   const raised = low === 0 ? 'relu($0)' : low > -UNBOUNDED ? `max($0, ${short(low)})` : '$0'
-  return [(x) => Math.min(Math.max(x, low), high), high < UNBOUNDED ? `min(${raised}, ${short(high)})` : raised]
+  return [
+    (x) => Math.min(Math.max(x, low), high),
+    high < UNBOUNDED ? `min(${raised}, ${short(high)})` : raised,
+  ]
 }
 
 function exponentialUnit(alpha: number, gamma: number): Definition {
   const text = `relu($0) + ${short(alpha)} * (exp(min($0, 0)) - 1)`
-  return [(x) => gamma * (x > 0 ? x : alpha * Math.expm1(x)), gamma === 1 ? text : `${short(gamma)} * (${text})`]
+  return [
+    (x) => gamma * (x > 0 ? x : alpha * Math.expm1(x)),
+    gamma === 1 ? text : `${short(gamma)} * (${text})`,
+  ]
 }
 
 function gelu({ node }: Call): Definition {
@@ -69,7 +77,10 @@ export const ACTIVATIONS: Operators = {
     const [alpha, beta] = [node.number('alpha', 0.2), node.number('beta', 0.5)].map(short)
     return [(x) => unitClip(alpha * x + beta), `min(relu(${alpha} * $0 + ${beta}), 1)`]
   }),
-  HardSwish: activation('hard', () => [(x) => x * unitClip(x / 6 + 0.5), '$0 * min(relu($0 / 6 + 0.5), 1)']),
+  HardSwish: activation('hard', () => [
+    (x) => x * unitClip(x / 6 + 0.5),
+    '$0 * min(relu($0 / 6 + 0.5), 1)',
+  ]),
   Softplus: activation('hard', () => [
     (x) => (x > 30 ? x : Math.log1p(Math.exp(x))),
     'relu($0) + log(1 + exp(-abs($0)))',
@@ -78,7 +89,10 @@ export const ACTIVATIONS: Operators = {
   Tanh: activation('smooth', () => [Math.tanh, 'tanh($0)']),
   Swish: activation('smooth', ({ node }) => {
     const alpha = short(node.number('alpha', 1))
-    return [(x) => x * sigmoid(alpha * x), alpha === 1 ? '$0 * sigmoid($0)' : `$0 * sigmoid(${alpha} * $0)`]
+    return [
+      (x) => x * sigmoid(alpha * x),
+      alpha === 1 ? '$0 * sigmoid($0)' : `$0 * sigmoid(${alpha} * $0)`,
+    ]
   }),
   Gelu: activation('smooth', gelu),
   Erf: activation('smooth', () => [erf, 'erf($0)']),

@@ -17,7 +17,12 @@ function pair(call: Call, f: Combine): NdArray {
 }
 
 /** A formula over all the inputs, each of which may be a constant. */
-function over(call: Translation, write: (operands: string[]) => string, effort: Effort, more: Partial<Formula> = {}): Layer {
+function over(
+  call: Translation,
+  write: (operands: string[]) => string,
+  effort: Effort,
+  more: Partial<Formula> = {},
+): Layer {
   const inputs: Layer[] = []
   const constants: Record<string, NdArray> = {}
   const operands = call.all().map((_, index) => {
@@ -34,7 +39,12 @@ function over(call: Translation, write: (operands: string[]) => string, effort: 
 }
 
 /** `withConstant` gives the layer for one secret and one constant; `isFirst` if the secret is. */
-function binary(f: Combine, sign: string, effort: Effort, withConstant: (x: Layer, constant: NdArray, isFirst: boolean) => Layer | null): Required<Pick<Operator, 'secretInputs' | 'evaluate' | 'translate'>> {
+function binary(
+  f: Combine,
+  sign: string,
+  effort: Effort,
+  withConstant: (x: Layer, constant: NdArray, isFirst: boolean) => Layer | null,
+): Required<Pick<Operator, 'secretInputs' | 'evaluate' | 'translate'>> {
   return {
     secretInputs: 2,
     evaluate: (call) => pair(call, f),
@@ -48,8 +58,17 @@ function binary(f: Combine, sign: string, effort: Effort, withConstant: (x: Laye
   }
 }
 
-const division = binary((a, b) => a / b, '/', 'hard', (x, divisor, isFirst) =>
-  isFirst ? affine(x, map(divisor, (d) => 1 / d)) : null,
+const division = binary(
+  (a, b) => a / b,
+  '/',
+  'hard',
+  (x, divisor, isFirst) =>
+    isFirst
+      ? affine(
+          x,
+          map(divisor, (d) => 1 / d),
+        )
+      : null,
 )
 
 function comparison(test: (a: number, b: number) => boolean, sign: string): Operator {
@@ -64,7 +83,8 @@ function extreme(f: Combine, name: string): Operator {
   return {
     secretInputs: Infinity,
     evaluate: (call) => combined(call, f),
-    translate: (call) => over(call, (operands) => operands.reduce((a, b) => `${name}(${a}, ${b})`), 'hard'),
+    translate: (call) =>
+      over(call, (operands) => operands.reduce((a, b) => `${name}(${a}, ${b})`), 'hard'),
   }
 }
 
@@ -73,32 +93,61 @@ const sum = (call: Translation): Layer => over(call, (operands) => operands.join
 function power(call: Translation): Layer {
   const { data } = call.input(1)
   const [exponent] = data
-  if (!data.every((other) => other === exponent) || call.results[0].data.length !== call.input(0).data.length) {
+  if (
+    !data.every((other) => other === exponent) ||
+    call.results[0].data.length !== call.input(0).data.length
+  ) {
     reject('has several exponents, and Sealpad takes one')
   }
   const x = [call.layer(0)]
   if (exponent === 0.5) return formula('sqrt($0)', 'hard', x)
   if (exponent === -0.5) return formula('1 / sqrt($0)', 'hard', x)
-  if (!Number.isInteger(exponent) || exponent === 0) reject(`has the exponent ${exponent}, and Sealpad takes whole ones and 0.5`)
-  return exponent > 0 ? formula(`$0 ^ ${exponent}`, 'product', x) : formula(`1 / $0 ^ ${-exponent}`, 'hard', x)
+  if (!Number.isInteger(exponent) || exponent === 0)
+    reject(`has the exponent ${exponent}, and Sealpad takes whole ones and 0.5`)
+  return exponent > 0
+    ? formula(`$0 ^ ${exponent}`, 'product', x)
+    : formula(`1 / $0 ^ ${-exponent}`, 'hard', x)
 }
 
 export const ARITHMETIC: Operators = {
-  Add: binary((a, b) => a + b, '+', 'linear', (x, constant) => affine(x, scalar(1), constant)),
-  Sub: binary((a, b) => a - b, '-', 'linear', (x, constant, isFirst) =>
-    isFirst ? affine(x, scalar(1), map(constant, (c) => -c)) : affine(x, scalar(-1), constant),
+  Add: binary(
+    (a, b) => a + b,
+    '+',
+    'linear',
+    (x, constant) => affine(x, scalar(1), constant),
   ),
-  Mul: binary((a, b) => a * b, '*', 'product', (x, constant) => affine(x, constant)),
+  Sub: binary(
+    (a, b) => a - b,
+    '-',
+    'linear',
+    (x, constant, isFirst) =>
+      isFirst
+        ? affine(
+            x,
+            scalar(1),
+            map(constant, (c) => -c),
+          )
+        : affine(x, scalar(-1), constant),
+  ),
+  Mul: binary(
+    (a, b) => a * b,
+    '*',
+    'product',
+    (x, constant) => affine(x, constant),
+  ),
   Div: {
     secretInputs: 2,
-    evaluate: (call) => pair(call, call.input(0).isInteger ? (a, b) => Math.trunc(a / b) : (a, b) => a / b),
+    evaluate: (call) =>
+      pair(call, call.input(0).isInteger ? (a, b) => Math.trunc(a / b) : (a, b) => a / b),
     translate(call) {
-      if (call.input(0).isInteger) reject('divides whole numbers with rounding, which Sealpad does not do')
+      if (call.input(0).isInteger)
+        reject('divides whole numbers with rounding, which Sealpad does not do')
       return division.translate(call)
     },
   },
   Pow: {
-    evaluate: (call) => pair(call, (a, b) => (call.input(0).isInteger ? Math.trunc(a ** b) : a ** b)),
+    evaluate: (call) =>
+      pair(call, (a, b) => (call.input(0).isInteger ? Math.trunc(a ** b) : a ** b)),
     translate: power,
   },
   Neg: {
@@ -109,10 +158,18 @@ export const ARITHMETIC: Operators = {
     evaluate: (call) => ({ ...call.input(0), ...map(call.input(0), (x) => 1 - x) }),
     translate: (call) => affine(call.layer(0), scalar(-1), scalar(1)),
   },
-  Sum: { secretInputs: Infinity, evaluate: (call) => combined(call, (a, b) => a + b), translate: sum },
+  Sum: {
+    secretInputs: Infinity,
+    evaluate: (call) => combined(call, (a, b) => a + b),
+    translate: sum,
+  },
   Mean: {
     secretInputs: Infinity,
-    evaluate: (call) => map(combined(call, (a, b) => a + b), (x) => x / call.all().length),
+    evaluate: (call) =>
+      map(
+        combined(call, (a, b) => a + b),
+        (x) => x / call.all().length,
+      ),
     translate: (call) => affine(sum(call), scalar(1 / call.all().length)),
   },
   Max: extreme(Math.max, 'max'),

@@ -1,4 +1,15 @@
-import { broadcast, broadcastShape, map, matmul, padShape, plus, reshape, scalar, transpose, type NdArray } from '../arrays.ts'
+import {
+  broadcast,
+  broadcastShape,
+  map,
+  matmul,
+  padShape,
+  plus,
+  reshape,
+  scalar,
+  transpose,
+  type NdArray,
+} from '../arrays.ts'
 import { reject } from '../fault.ts'
 import { affine, dense, formula, reshaped, type Layer } from '../layers.ts'
 import { rowShape, type Call, type Operators, type Translation } from './operator.ts'
@@ -10,10 +21,15 @@ function translateMatMul(call: Translation): Layer {
     return dense(x, reshape(right, [right.shape[0], right.shape.at(1) ?? 1]))
   }
   // Both sides get the same number of axes, so that the rows in front stay a stack of their own.
-  const shapes = [padShape(left.shape, 2), right.shape.length === 1 ? [...right.shape, 1] : right.shape]
+  const shapes = [
+    padShape(left.shape, 2),
+    right.shape.length === 1 ? [...right.shape, 1] : right.shape,
+  ]
   const stack = broadcastShape(shapes[0].slice(0, -2), shapes[1].slice(0, -2))
   const kept = rowShape(stack)
-  const [a, b] = shapes.map((shape) => padShape(shape, stack.length + 2).slice(stack.length - kept.length))
+  const [a, b] = shapes.map((shape) =>
+    padShape(shape, stack.length + 2).slice(stack.length - kept.length),
+  )
   const shape = [...kept, a[a.length - 2], b[b.length - 1]]
   if (call.isSecret(0) && call.isSecret(1)) {
     return formula('$0 @ $1', 'product', [call.layer(0, a), call.layer(1, b)], { shape })
@@ -26,7 +42,8 @@ function translateMatMul(call: Translation): Layer {
 
 function gemmTerms(call: Call): { weights: NdArray; bias: NdArray } {
   const { node } = call
-  if ([0, 1].some((index) => call.input(index).shape.length !== 2)) reject('has an input that is no matrix')
+  if ([0, 1].some((index) => call.input(index).shape.length !== 2))
+    reject('has an input that is no matrix')
   const [alpha, beta] = [node.number('alpha', 1), node.number('beta', 1)]
   const weights = node.number('transB', 0) ? transpose(call.input(1)) : call.input(1)
   return {
@@ -44,17 +61,26 @@ export const DENSE: Operators = {
   Gemm: {
     evaluate(call) {
       const { weights, bias } = gemmTerms(call)
-      const product = matmul(call.node.number('transA', 0) ? transpose(call.input(0)) : call.input(0), weights)
+      const product = matmul(
+        call.node.number('transA', 0) ? transpose(call.input(0)) : call.input(0),
+        weights,
+      )
       return plus(product, broadcast(bias, product.shape))
     },
     translate(call) {
       const { weights, bias } = gemmTerms(call)
       const { shape } = call.input(0)
       const x = call.node.number('transA', 0)
-        ? formula('transpose($0, [0, 2, 1])', 'linear', [call.layer(0, shape)], { shape: shape.toReversed() })
+        ? formula('transpose($0, [0, 2, 1])', 'linear', [call.layer(0, shape)], {
+            shape: shape.toReversed(),
+          })
         : call.layer(0)
       const product = dense(reshaped(x, x.shape.length > 1 ? rowShape(x.shape) : x.shape), weights)
-      return affine(product, scalar(1), reshape(bias, padShape(bias.shape, 2).slice(2 - product.shape.length)))
+      return affine(
+        product,
+        scalar(1),
+        reshape(bias, padShape(bias.shape, 2).slice(2 - product.shape.length)),
+      )
     },
   },
 }

@@ -1,9 +1,30 @@
 // scikit-learn's linear models, and support vector machines with a linear kernel.
-import { broadcast, concat, count, map, matmul, plus, reshape, scalar, transpose, vector, zeros, type NdArray } from '../arrays.ts'
+import {
+  broadcast,
+  concat,
+  count,
+  map,
+  matmul,
+  plus,
+  reshape,
+  scalar,
+  transpose,
+  vector,
+  zeros,
+  type NdArray,
+} from '../arrays.ts'
 import { reject } from '../fault.ts'
 import { dense, type Layer } from '../layers.ts'
 import type { Call, Operators, Translation } from './operator.ts'
-import { classesOf, featuresOf, labelLayer, labelsOf, samplesOf, transformed, transformedLayer } from './scores.ts'
+import {
+  classesOf,
+  featuresOf,
+  labelLayer,
+  labelsOf,
+  samplesOf,
+  transformed,
+  transformedLayer,
+} from './scores.ts'
 
 /** Scores are `x @ weights + bias`. */
 interface Linear {
@@ -11,18 +32,24 @@ interface Linear {
   bias: NdArray
 }
 
-const scoresOf = (call: Call, { weights, bias }: Linear): NdArray => plus(matmul(samplesOf(call), weights), bias)
-const scoreLayer = (call: Translation, { weights, bias }: Linear): Layer => dense(featuresOf(call), weights, bias)
+const scoresOf = (call: Call, { weights, bias }: Linear): NdArray =>
+  plus(matmul(samplesOf(call), weights), bias)
+const scoreLayer = (call: Translation, { weights, bias }: Linear): Layer =>
+  dense(featuresOf(call), weights, bias)
 
 /** An attribute that lists rows with a number for each feature. */
 function rowsOf(call: Call, name: string): NdArray {
   const [numbers, width] = [call.node.numbers(name), samplesOf(call).shape[1]]
-  if (numbers.length === 0 || numbers.length % width !== 0) reject(`has ${numbers.length} ${name} for ${width} features`)
+  if (numbers.length === 0 || numbers.length % width !== 0)
+    reject(`has ${numbers.length} ${name} for ${width} features`)
   return reshape(vector(numbers), [numbers.length / width, width])
 }
 
 function linear(weights: NdArray, intercepts: number[]): Linear {
-  return { weights, bias: broadcast(intercepts.length > 0 ? vector(intercepts) : scalar(0), [weights.shape[1]]) }
+  return {
+    weights,
+    bias: broadcast(intercepts.length > 0 ? vector(intercepts) : scalar(0), [weights.shape[1]]),
+  }
 }
 
 const coefficientsOf = (call: Call): Linear =>
@@ -31,24 +58,31 @@ const coefficientsOf = (call: Call): Linear =>
 /** One score for two classes is that of the second, and the first has its negative. */
 function forBothClasses({ weights, bias }: Linear): Linear {
   const negative = (x: NdArray): NdArray => map(x, (value) => -value)
-  return { weights: concat([negative(weights), weights], 1), bias: concat([negative(bias), bias], 0) }
+  return {
+    weights: concat([negative(weights), weights], 1),
+    bias: concat([negative(bias), bias], 0),
+  }
 }
 
 function classifierOf(call: Call): Linear {
   const model = coefficientsOf(call)
-  return model.bias.data.length === 1 && classesOf(call.node).data.length === 2 ? forBothClasses(model) : model
+  return model.bias.data.length === 1 && classesOf(call.node).data.length === 2
+    ? forBothClasses(model)
+    : model
 }
 
 function supportVectors(call: Call): NdArray {
   const kernel = call.node.text('kernel_type', 'LINEAR')
-  if (kernel !== 'LINEAR') reject(`has the kernel ${JSON.stringify(kernel)}, and Sealpad takes only linear machines`)
+  if (kernel !== 'LINEAR')
+    reject(`has the kernel ${JSON.stringify(kernel)}, and Sealpad takes only linear machines`)
   return rowsOf(call, 'support_vectors')
 }
 
 function machineRegressor(call: Call): Linear {
   const { node } = call
   if (node.number('one_class', 0)) reject('detects outliers, which Sealpad does not import')
-  if (node.number('n_supports', 0) === 0) return linear(transpose(rowsOf(call, 'coefficients')), node.numbers('rho'))
+  if (node.number('n_supports', 0) === 0)
+    return linear(transpose(rowsOf(call, 'coefficients')), node.numbers('rho'))
   const coefficients = vector(node.numbers('coefficients'))
   const weights = matmul(coefficients, supportVectors(call))
   return linear(reshape(weights, [weights.data.length, 1]), node.numbers('rho'))
@@ -57,7 +91,8 @@ function machineRegressor(call: Call): Linear {
 /** As LIBSVM has it: a score for each pair of classes, which is a vote for the first if it is positive. */
 function duelsOf(call: Call): { model: Linear; pairs: [number, number][]; classes: number } {
   const { node } = call
-  if (node.numbers('prob_a').length > 0) reject('has probabilities, which Sealpad does not import; fit it with probability=False')
+  if (node.numbers('prob_a').length > 0)
+    reject('has probabilities, which Sealpad does not import; fit it with probability=False')
   const vectors = supportVectors(call)
   const [total] = vectors.shape
   const sizes = node.numbers('vectors_per_class')
@@ -69,17 +104,25 @@ function duelsOf(call: Call): { model: Linear; pairs: [number, number][]; classe
   }
   const mixture = zeros([(classes * (classes - 1)) / 2, total])
   const owners = sizes.flatMap((size, owner) => count(size).map(() => owner))
-  const pairs = count(classes).flatMap((i) => count(classes).slice(i + 1).map((j): [number, number] => [i, j]))
+  const pairs = count(classes).flatMap((i) =>
+    count(classes)
+      .slice(i + 1)
+      .map((j): [number, number] => [i, j]),
+  )
   pairs.forEach(([i, j], pair) =>
     owners.forEach((owner, at) => {
-      if (owner === i || owner === j) mixture.data[pair * total + at] = coefficients[(owner === i ? j - 1 : i) * total + at]
+      if (owner === i || owner === j)
+        mixture.data[pair * total + at] = coefficients[(owner === i ? j - 1 : i) * total + at]
     }),
   )
   return { model: linear(transpose(matmul(mixture, vectors)), node.numbers('rho')), pairs, classes }
 }
 
 /** Votes are `wins @ ballots + losses`, where a win is 1 for a pair whose first class has it. */
-function ballotsOf(pairs: [number, number][], classes: number): { ballots: NdArray; losses: NdArray } {
+function ballotsOf(
+  pairs: [number, number][],
+  classes: number,
+): { ballots: NdArray; losses: NdArray } {
   const ballots = zeros([pairs.length, classes])
   pairs.forEach(([i, j], pair) => {
     ballots.data[pair * classes + i] = 1
@@ -124,7 +167,12 @@ export const LINEAR_MODELS: Operators = {
       const label =
         classes === 2
           ? labelLayer(call.node, scores, '$0[:, 1] <= 0')
-          : labelLayer(call.node, scores, 'argmax(($0 > 0) @ #ballots + #losses, axis: 1)', ballotsOf(pairs, classes))
+          : labelLayer(
+              call.node,
+              scores,
+              'argmax(($0 > 0) @ #ballots + #losses, axis: 1)',
+              ballotsOf(pairs, classes),
+            )
       return [label, transformedLayer(call.node, scores)]
     },
   },

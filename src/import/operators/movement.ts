@@ -1,5 +1,19 @@
 // Operators that pick numbers out of arrays, or put them in another order.
-import { axisOf, checkShape, concat, count, padShape, reshape, take, times, transpose, vector, map, scalar, type NdArray } from '../arrays.ts'
+import {
+  axisOf,
+  checkShape,
+  concat,
+  count,
+  padShape,
+  reshape,
+  take,
+  times,
+  transpose,
+  vector,
+  map,
+  scalar,
+  type NdArray,
+} from '../arrays.ts'
 import { reject } from '../fault.ts'
 import { affine, formula, listed, selected, type Layer } from '../layers.ts'
 import { rowShape, single, type Call, type Operators, type Translation } from './operator.ts'
@@ -14,7 +28,11 @@ export const picked = (x: NdArray, picks: Picks, fill = 0): NdArray =>
 export function pickedLayer(x: Layer, picks: Picks, fill = 0): Layer {
   let [layer, mask] = [x, scalar(1)]
   for (const [axis, positions] of picks) {
-    layer = selected(layer, axis, positions.map((position) => position || 0))
+    layer = selected(
+      layer,
+      axis,
+      positions.map((position) => position || 0),
+    )
     if (!positions.some(Number.isNaN)) continue
     const along = vector(positions.map((position) => Number(!Number.isNaN(position))))
     mask = times(mask, reshape(along, padShape([], x.shape.length).with(axis, positions.length)))
@@ -25,9 +43,15 @@ export function pickedLayer(x: Layer, picks: Picks, fill = 0): Layer {
 
 function translatePicks(call: Translation, picks: Picks, fill = 0): Layer {
   const { shape } = call.input(0)
-  const changed = [...picks].filter(([axis, positions]) => String(positions) !== String(count(shape[axis])))
+  const changed = [...picks].filter(
+    ([axis, positions]) => String(positions) !== String(count(shape[axis])),
+  )
   const [x, dropped] = call.framed(changed.map(([axis]) => axis))
-  return pickedLayer(x, new Map(changed.map(([axis, positions]) => [axis - dropped, positions])), fill)
+  return pickedLayer(
+    x,
+    new Map(changed.map(([axis, positions]) => [axis - dropped, positions])),
+    fill,
+  )
 }
 
 const clamp = (x: number, low: number, high: number): number => Math.max(low, Math.min(high, x))
@@ -42,7 +66,8 @@ function slices(call: Call): Picks {
     starts.map((start, at) => {
       const axis = axisOf(axes[at], shape.length)
       const [size, step] = [shape[axis], steps.at(at) ?? 1]
-      if (![start, ends[at], step].every(Number.isInteger) || step === 0) reject('has an impossible slice')
+      if (![start, ends[at], step].every(Number.isInteger) || step === 0)
+        reject('has an impossible slice')
       const fromEnd = (position: number): number => (position < 0 ? position + size : position)
       const first = clamp(fromEnd(start), 0, step > 0 ? size : size - 1)
       const end = clamp(fromEnd(ends[at]), step > 0 ? 0 : -1, step > 0 ? size : size - 1)
@@ -57,7 +82,8 @@ function splits(call: Call): Picks[] {
   const axis = axisOf(call.node.number('axis', 0), shape.length)
   const parts = call.node.outputs.length
   const each = Math.ceil(shape[axis] / parts)
-  const sizes = call.list(1, 'split') ?? count(parts).map((at) => clamp(shape[axis] - at * each, 0, each))
+  const sizes =
+    call.list(1, 'split') ?? count(parts).map((at) => clamp(shape[axis] - at * each, 0, each))
   if (sizes.some((size) => size < 0) || sizes.reduce((a, b) => a + b, 0) !== shape[axis]) {
     reject(`has parts that do not add up to ${shape[axis]}`)
   }
@@ -88,13 +114,18 @@ export function padded(size: number, before: number, after: number, mode: string
 function padding(call: Call): [picks: Picks, fill: number] {
   const { shape } = call.input(0)
   const pads = call.list(1, 'pads') ?? []
-  const axes = (call.list(3, 'axes') ?? count(shape.length)).map((axis) => axisOf(axis, shape.length))
+  const axes = (call.list(3, 'axes') ?? count(shape.length)).map((axis) =>
+    axisOf(axis, shape.length),
+  )
   if (pads.length !== 2 * axes.length) reject(`has ${pads.length} paddings for ${axes.length} axes`)
   const mode = call.node.text('mode', 'constant')
-  if (mode !== 'constant' && pads.some((size) => size < 0)) reject('cuts one end off and fills another from the data, which Sealpad does not do')
+  if (mode !== 'constant' && pads.some((size) => size < 0))
+    reject('cuts one end off and fills another from the data, which Sealpad does not do')
   const fill = call.optional(2)
   return [
-    new Map(axes.map((axis, at) => [axis, padded(shape[axis], pads[at], pads[at + axes.length], mode)])),
+    new Map(
+      axes.map((axis, at) => [axis, padded(shape[axis], pads[at], pads[at + axes.length], mode)]),
+    ),
     fill ? single(fill, 'padding') : call.node.number('value', 0),
   ]
 }
@@ -102,7 +133,8 @@ function padding(call: Call): [picks: Picks, fill: number] {
 function gathered(call: Call, axis: number): Picks {
   const size = call.input(0).shape[axis]
   const positions = Array.from(call.input(1).data, (position) => {
-    if (!Number.isInteger(position) || position < -size || position >= size) reject(`asks for entry ${position} of ${size}`)
+    if (!Number.isInteger(position) || position < -size || position >= size)
+      reject(`asks for entry ${position} of ${size}`)
     return position < 0 ? position + size : position
   })
   return new Map([[axis, positions]])
@@ -112,22 +144,32 @@ function gathered(call: Call, axis: number): Picks {
 export function labelled(positions: Layer, classes: NdArray): Layer {
   const { data } = classes
   if (data.every((label, at) => label === at)) return positions
-  return formula('#classes[$0]', 'hard', [positions], { constants: { classes: vector(data) }, decides: true })
+  return formula('#classes[$0]', 'hard', [positions], {
+    constants: { classes: vector(data) },
+    decides: true,
+  })
 }
 
 function translateGather(call: Translation, axis: number): Layer {
   if (!call.isSecret(1)) return translatePicks(call, gathered(call, axis))
   const table = call.input(0)
-  if (call.isSecret(0) || table.data.length !== table.shape[axis] || call.input(1).data.length !== 1) {
+  if (
+    call.isSecret(0) ||
+    table.data.length !== table.shape[axis] ||
+    call.input(1).data.length !== 1
+  ) {
     reject('looks up rows by the data, as an embedding does, which Sealpad does not import')
   }
   return labelled(call.layer(1, []), table)
 }
 
-const gatherAxis = (call: Call): number => axisOf(call.node.number('axis', 0), call.input(0).shape.length)
+const gatherAxis = (call: Call): number =>
+  axisOf(call.node.number('axis', 0), call.input(0).shape.length)
 const lastAxis = (call: Call): number => axisOf(-1, call.input(0).shape.length)
-const orderOf = (call: Call): number[] => call.list(1, 'perm') ?? count(call.input(0).shape.length).reverse()
-const concatAxis = (call: Call): number => axisOf(call.node.number('axis'), call.input(0).shape.length)
+const orderOf = (call: Call): number[] =>
+  call.list(1, 'perm') ?? count(call.input(0).shape.length).reverse()
+const concatAxis = (call: Call): number =>
+  axisOf(call.node.number('axis'), call.input(0).shape.length)
 
 function translateTranspose(call: Translation): Layer {
   const order = orderOf(call)
@@ -161,7 +203,10 @@ function translateConcat(call: Translation): Layer {
 }
 
 export const MOVEMENT: Operators = {
-  Transpose: { evaluate: (call) => transpose(call.input(0), orderOf(call)), translate: translateTranspose },
+  Transpose: {
+    evaluate: (call) => transpose(call.input(0), orderOf(call)),
+    translate: translateTranspose,
+  },
   Concat: {
     secretInputs: Infinity,
     evaluate: (call) => concat(call.all(), concatAxis(call)),
@@ -183,7 +228,10 @@ export const MOVEMENT: Operators = {
     secretInputs: 2,
     evaluate(call) {
       const [x, axis] = [call.input(0), gatherAxis(call)]
-      return reshape(picked(x, gathered(call, axis)), x.shape.toSpliced(axis, 1, ...call.input(1).shape))
+      return reshape(
+        picked(x, gathered(call, axis)),
+        x.shape.toSpliced(axis, 1, ...call.input(1).shape),
+      )
     },
     translate: (call) => translateGather(call, gatherAxis(call)),
   },

@@ -1,5 +1,22 @@
 import { lengthOf } from '../../model/values.ts'
-import { axisOf, broadcast, count, map, maxOf, meanOf, padShape, plus, reduce, reshape, scalar, sumOf, times, vector, zip, type NdArray } from '../arrays.ts'
+import {
+  axisOf,
+  broadcast,
+  count,
+  map,
+  maxOf,
+  meanOf,
+  padShape,
+  plus,
+  reduce,
+  reshape,
+  scalar,
+  sumOf,
+  times,
+  vector,
+  zip,
+  type NdArray,
+} from '../arrays.ts'
 import { reject } from '../fault.ts'
 import { affine, formula, reshaped, type Layer } from '../layers.ts'
 import { rowShape, type Call, type Operators, type Translation } from './operator.ts'
@@ -33,7 +50,8 @@ function standardizedLayer(call: Translation, firstAxis: number): Layer {
   return reshaped(formula(text, 'hard', [x], { range: [-bound, bound] }), framed.shape)
 }
 
-const layerAxis = (call: Call): number => axisOf(call.node.number('axis', -1), call.input(0).shape.length)
+const layerAxis = (call: Call): number =>
+  axisOf(call.node.number('axis', -1), call.input(0).shape.length)
 
 /** Far below any float, so that only a row of zeros meets it. */
 const TINY = 1e-100
@@ -56,48 +74,77 @@ function scalerTerms(call: Call): [offset: NdArray, scale: NdArray] {
 export const NORMALIZATION: Operators = {
   BatchNormalization: {
     evaluate(call) {
-      if (call.node.number('training_mode', 0)) reject('is in training mode; export the model after model.eval()')
+      if (call.node.number('training_mode', 0))
+        reject('is in training mode; export the model after model.eval()')
       const [scale, bias, mean, variance] = [1, 2, 3, 4].map((index) => byChannel(call, index))
       const centred = zip(call.input(0), mean, (x, m) => x - m)
-      return plus(times(zip(centred, variance, (x, v) => x / Math.sqrt(v + epsilonOf(call))), scale), bias)
+      return plus(
+        times(
+          zip(centred, variance, (x, v) => x / Math.sqrt(v + epsilonOf(call))),
+          scale,
+        ),
+        bias,
+      )
     },
     translate(call) {
       const [scale, bias, mean, variance] = [1, 2, 3, 4].map((index) => byChannel(call, index))
       const factor = zip(scale, variance, (s, v) => s / Math.sqrt(v + epsilonOf(call)))
-      return affine(call.layer(0), factor, zip(bias, times(mean, factor), (b, m) => b - m))
+      return affine(
+        call.layer(0),
+        factor,
+        zip(bias, times(mean, factor), (b, m) => b - m),
+      )
     },
   },
   LayerNormalization: {
     evaluate(call) {
       const { shape } = call.input(0)
-      const [scale, bias] = [call.input(1), call.optional(2) ?? scalar(0)].map((term) => broadcast(term, shape))
+      const [scale, bias] = [call.input(1), call.optional(2) ?? scalar(0)].map((term) =>
+        broadcast(term, shape),
+      )
       return plus(times(standardized(call.input(0), layerAxis(call), epsilonOf(call)), scale), bias)
     },
     translate(call) {
       const x = reshaped(standardizedLayer(call, layerAxis(call)), rowShape(call.input(0).shape))
-      return affine(x, call.alignedConstant(1), call.optional(2) ? call.alignedConstant(2) : scalar(0))
+      return affine(
+        x,
+        call.alignedConstant(1),
+        call.optional(2) ? call.alignedConstant(2) : scalar(0),
+      )
     },
   },
   InstanceNormalization: {
     evaluate: (call) =>
-      plus(times(standardized(call.input(0), 2, epsilonOf(call)), byChannel(call, 1)), byChannel(call, 2)),
+      plus(
+        times(standardized(call.input(0), 2, epsilonOf(call)), byChannel(call, 1)),
+        byChannel(call, 2),
+      ),
     translate: (call) => affine(standardizedLayer(call, 2), byChannel(call, 1), byChannel(call, 2)),
   },
   Scaler: {
     evaluate(call) {
       const [offset, scale] = scalerTerms(call)
-      return times(zip(call.input(0), offset, (x, o) => x - o), scale)
+      return times(
+        zip(call.input(0), offset, (x, o) => x - o),
+        scale,
+      )
     },
     translate(call) {
       const [offset, scale] = scalerTerms(call)
       const [x] = call.framed([call.input(0).shape.length - 1])
-      return affine(x, scale, map(times(offset, scale), (shift) => -shift))
+      return affine(
+        x,
+        scale,
+        map(times(offset, scale), (shift) => -shift),
+      )
     },
   },
   Normalizer: {
     evaluate(call) {
       const x = call.input(0)
-      return zip(x, reduce(x, [axisOf(-1, x.shape.length)], normOf(call)[0]), (value, norm) => (norm ? value / norm : value))
+      return zip(x, reduce(x, [axisOf(-1, x.shape.length)], normOf(call)[0]), (value, norm) =>
+        norm ? value / norm : value,
+      )
     },
     translate(call) {
       const [x] = call.framed([call.input(0).shape.length - 1])
@@ -108,7 +155,8 @@ export const NORMALIZATION: Operators = {
   // The readers refuse data with gaps, so there is nothing to fill in.
   Imputer: {
     evaluate(call) {
-      if (!Number.isNaN(call.node.number('replaced_value_float', 0))) reject('replaces a number, and Sealpad takes only imputers of NaN')
+      if (!Number.isNaN(call.node.number('replaced_value_float', 0)))
+        reject('replaces a number, and Sealpad takes only imputers of NaN')
       return call.input(0)
     },
     translate: (call) => call.layer(0),

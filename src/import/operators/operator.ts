@@ -42,7 +42,12 @@ export class Translation extends Call {
   private readonly layers: (Layer | null)[]
   readonly results: NdArray[]
 
-  constructor(node: Node, values: (NdArray | null)[], layers: (Layer | null)[], results: NdArray[]) {
+  constructor(
+    node: Node,
+    values: (NdArray | null)[],
+    layers: (Layer | null)[],
+    results: NdArray[],
+  ) {
     super(node, values)
     this.layers = layers
     this.results = results
@@ -54,7 +59,10 @@ export class Translation extends Call {
 
   layer(index: number, shape: Shape = rowShape(this.input(index).shape)): Layer {
     const layer = this.layers.at(index)
-    if (!layer) reject(`has a constant as its input ${index + 1} where others depend on the data, which Sealpad does not take`)
+    if (!layer)
+      reject(
+        `has a constant as its input ${index + 1} where others depend on the data, which Sealpad does not take`,
+      )
     return reshaped(layer, shape)
   }
 

@@ -1,6 +1,18 @@
 // Operators that sum up, rank or normalize along axes.
 import { lengthOf, type Shape } from '../../model/values.ts'
-import { axisOf, count, map, maxOf, meanOf, minOf, reduce, reshape, sumOf, zip, type NdArray } from '../arrays.ts'
+import {
+  axisOf,
+  count,
+  map,
+  maxOf,
+  meanOf,
+  minOf,
+  reduce,
+  reshape,
+  sumOf,
+  zip,
+  type NdArray,
+} from '../arrays.ts'
 import { reject } from '../fault.ts'
 import { formula, listed, reshaped, type Effort, type Layer } from '../layers.ts'
 import type { Call, Operator, Operators, Translation } from './operator.ts'
@@ -13,10 +25,19 @@ export function reduced(x: Layer, axes: number[], name: string, effort: Effort):
   if (long.length === 0) return x
   const last = long[0]
   const first = long.findLast((axis, at) => axis === last - at) ?? last
-  const merged = x.shape.toSpliced(first, last - first + 1, lengthOf(x.shape.slice(first, last + 1)))
+  const merged = x.shape.toSpliced(
+    first,
+    last - first + 1,
+    lengthOf(x.shape.slice(first, last + 1)),
+  )
   const shape = merged.toSpliced(first, 1)
   const layer = formula(`${name}($0, axis: ${first + 1})`, effort, [reshaped(x, merged)], { shape })
-  return reduced(layer, long.filter((axis) => axis < first), name, effort)
+  return reduced(
+    layer,
+    long.filter((axis) => axis < first),
+    name,
+    effort,
+  )
 }
 
 /** Text for `reduction` of the last axis, which stays as an axis of size 1. */
@@ -32,12 +53,22 @@ function axesOf(call: Call): number[] {
 
 function withoutAxes(call: Call, result: NdArray, axes: number[]): NdArray {
   if (call.node.number('keepdims', 1)) return result
-  return reshape(result, result.shape.filter((_, axis) => !axes.includes(axis)))
+  return reshape(
+    result,
+    result.shape.filter((_, axis) => !axes.includes(axis)),
+  )
 }
 
-function translateReduction(call: Translation, axes: number[], write: (x: Layer, axes: number[]) => Layer): Layer {
+function translateReduction(
+  call: Translation,
+  axes: number[],
+  write: (x: Layer, axes: number[]) => Layer,
+): Layer {
   const [x, dropped] = call.framed([])
-  return write(x, axes.map((axis) => axis - dropped).filter((axis) => axis >= 0))
+  return write(
+    x,
+    axes.map((axis) => axis - dropped).filter((axis) => axis >= 0),
+  )
 }
 
 function reduction(fold: Fold, write: (x: Layer, axes: number[]) => Layer): Operator {
@@ -51,7 +82,8 @@ function globalPool(fold: Fold, name: string, effort: Effort): Operator {
   const axes = (call: Call): number[] => count(call.input(0).shape.length).slice(2)
   return {
     evaluate: (call) => reduce(call.input(0), axes(call), fold),
-    translate: (call) => translateReduction(call, axes(call), (x, own) => reduced(x, own, name, effort)),
+    translate: (call) =>
+      translateReduction(call, axes(call), (x, own) => reduced(x, own, name, effort)),
   }
 }
 
@@ -62,18 +94,26 @@ const squaresSummed = (x: Layer, axes: number[]): Layer =>
 export const argmaxOf: Fold = (values) => values.indexOf(maxOf(values))
 
 function position(extreme: Fold, name: string): Operator {
-  const axis = (call: Call): number => axisOf(call.node.number('axis', 0), call.input(0).shape.length)
+  const axis = (call: Call): number =>
+    axisOf(call.node.number('axis', 0), call.input(0).shape.length)
   return {
     evaluate(call) {
       const isLast = call.node.number('select_last_index', 0)
       const find: Fold = (values) => values[isLast ? 'lastIndexOf' : 'indexOf'](extreme(values))
-      return { ...withoutAxes(call, reduce(call.input(0), [axis(call)], find), [axis(call)]), isInteger: true }
+      return {
+        ...withoutAxes(call, reduce(call.input(0), [axis(call)], find), [axis(call)]),
+        isInteger: true,
+      }
     },
     translate(call) {
-      if (call.node.number('select_last_index', 0)) reject('gives ties to the last, and Sealpad gives them to the first')
+      if (call.node.number('select_last_index', 0))
+        reject('gives ties to the last, and Sealpad gives them to the first')
       const [x, dropped] = call.framed([axis(call)])
       const own = axis(call) - dropped
-      return formula(`${name}($0, axis: ${own + 1})`, 'hard', [x], { shape: x.shape.toSpliced(own, 1), decides: true })
+      return formula(`${name}($0, axis: ${own + 1})`, 'hard', [x], {
+        shape: x.shape.toSpliced(own, 1),
+        decides: true,
+      })
     },
   }
 }
@@ -97,7 +137,10 @@ function translateSoftmax(call: Translation, isLogarithm: boolean): Layer {
   const [framed, dropped] = call.framed(axes)
   const axis = axes[0] - dropped
   const { shape } = framed
-  const x = reshaped(framed, shape.toSpliced(axis, axes.length, lengthOf(shape.slice(axis, axis + axes.length))))
+  const x = reshaped(
+    framed,
+    shape.toSpliced(axis, axes.length, lengthOf(shape.slice(axis, axis + axes.length))),
+  )
   const along = (name: string, operand: string): string =>
     `reshape(${name}(${operand}, axis: ${axis + 1}), ${listed([-1, ...x.shape.with(axis, 1)])})`
   if (!isLogarithm) {
@@ -106,7 +149,10 @@ function translateSoftmax(call: Translation, isLogarithm: boolean): Layer {
   }
   // The logarithm of a softmax itself would be infinite for a very unlikely class.
   const shifted = formula(`$0 - ${along('max', '$0')}`, 'hard', [x], { decides: true })
-  const sums = formula(along('sum', 'exp($0)'), 'hard', [shifted], { shape: x.shape.with(axis, 1), range: [1, x.shape[axis]] })
+  const sums = formula(along('sum', 'exp($0)'), 'hard', [shifted], {
+    shape: x.shape.with(axis, 1),
+    range: [1, x.shape[axis]],
+  })
   return formula('$0 - log($1)', 'hard', [shifted, sums])
 }
 

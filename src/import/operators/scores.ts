@@ -59,10 +59,19 @@ export function transformedLayer(node: Node, scores: Layer): Layer {
 /** For each sample, the class with the highest score; the first on a tie. */
 export function labelsOf(node: Node, scores: NdArray): NdArray {
   const classes = classesOf(node)
-  if (scores.shape[1] !== classes.data.length) reject(`has ${scores.shape[1]} scores for ${classes.data.length} classes`)
+  if (scores.shape[1] !== classes.data.length)
+    reject(`has ${scores.shape[1]} scores for ${classes.data.length} classes`)
   return take(classes, 0, [...reduce(scores, [1], argmaxOf).data])
 }
 
-export function labelLayer(node: Node, scores: Layer, text = 'argmax($0, axis: 1)', constants?: Record<string, NdArray>): Layer {
-  return labelled(formula(text, 'hard', [scores], { shape: [], decides: true, constants }), classesOf(node))
+export function labelLayer(
+  node: Node,
+  scores: Layer,
+  text = 'argmax($0, axis: 1)',
+  constants?: Record<string, NdArray>,
+): Layer {
+  return labelled(
+    formula(text, 'hard', [scores], { shape: [], decides: true, constants }),
+    classesOf(node),
+  )
 }

@@ -1,6 +1,19 @@
 // Operators that make constants, or give numbers another shape or type.
 import { lengthOf, type Shape } from '../../model/values.ts'
-import { axisOf, broadcast, broadcastShape, checkShape, count, integers, map, reshape, scalar, vector, zeros, type NdArray } from '../arrays.ts'
+import {
+  axisOf,
+  broadcast,
+  broadcastShape,
+  checkShape,
+  count,
+  integers,
+  map,
+  reshape,
+  scalar,
+  vector,
+  zeros,
+  type NdArray,
+} from '../arrays.ts'
 import { reject } from '../fault.ts'
 import { affine, formula, type Layer } from '../layers.ts'
 import { ELEMENT, isNumberType, isRealType } from '../onnx/tensors.ts'
@@ -36,7 +49,10 @@ function cast(x: NdArray, type: number): NdArray {
     reject(`converts to or from ONNX's type ${type}, which Sealpad does not do`)
   }
   if (isRealType(type)) return { ...x, isInteger: false }
-  return { ...map(x, type === ELEMENT.bool ? (value) => Number(value !== 0) : Math.trunc), isInteger: true }
+  return {
+    ...map(x, type === ELEMENT.bool ? (value) => Number(value !== 0) : Math.trunc),
+    isInteger: true,
+  }
 }
 
 export const SHAPES: Operators = {
@@ -44,7 +60,8 @@ export const SHAPES: Operators = {
   // A map from class to probability is kept as a matrix.
   ZipMap: reshaping((_, shape) => shape),
   Dropout: reshaping((call, shape) => {
-    if (call.optional(2)?.data[0]) reject('is in training mode; export the model after model.eval()')
+    if (call.optional(2)?.data[0])
+      reject('is in training mode; export the model after model.eval()')
     return shape
   }),
   Reshape: reshaping(wantedShape),
@@ -63,10 +80,13 @@ export const SHAPES: Operators = {
     return axes.sort((a, b) => a - b).reduce((sizes, axis) => sizes.toSpliced(axis, 0, 1), shape)
   }),
   Expand: {
-    evaluate: (call) => broadcast(call.input(0), broadcastShape(call.input(0).shape, [...call.input(1).data])),
+    evaluate: (call) =>
+      broadcast(call.input(0), broadcastShape(call.input(0).shape, [...call.input(1).data])),
     translate(call) {
       const x = call.alignedLayer(0)
-      return lengthOf(x.shape) === lengthOf(call.shape) ? x : affine(x, scalar(1), zeros(call.shape))
+      return lengthOf(x.shape) === lengthOf(call.shape)
+        ? x
+        : affine(x, scalar(1), zeros(call.shape))
     },
   },
   Cast: {
@@ -74,7 +94,8 @@ export const SHAPES: Operators = {
     translate(call) {
       const [x, type] = [call.layer(0), call.node.number('to')]
       if (type === ELEMENT.bool) return formula('$0 != 0', 'hard', [x])
-      if (!isRealType(type) && !call.input(0).isInteger) reject('rounds the data to whole numbers, which Sealpad does not do')
+      if (!isRealType(type) && !call.input(0).isInteger)
+        reject('rounds the data to whole numbers, which Sealpad does not do')
       return x
     },
   },
@@ -82,27 +103,36 @@ export const SHAPES: Operators = {
     valuesEndAt: 1,
     secretInputs: 2,
     evaluate(call) {
-      if (call.input(1).isInteger && !call.input(0).isInteger) reject('rounds to whole numbers, which Sealpad does not do')
+      if (call.input(1).isInteger && !call.input(0).isInteger)
+        reject('rounds to whole numbers, which Sealpad does not do')
       return { ...call.input(0), isInteger: call.input(1).isInteger }
     },
     translate: asItIs,
   },
   Constant: { evaluate: constant },
   ConstantOfShape: {
-    evaluate: (call) => broadcast(reshape(call.node.tensor('value') ?? scalar(0), []), [...call.input(0).data]),
+    evaluate: (call) =>
+      broadcast(reshape(call.node.tensor('value') ?? scalar(0), []), [...call.input(0).data]),
   },
   Shape: {
     valuesEndAt: 0,
     evaluate: (call) =>
-      integers(call.input(0).shape.slice(call.node.number('start', 0), call.node.number('end', Infinity))),
+      integers(
+        call.input(0).shape.slice(call.node.number('start', 0), call.node.number('end', Infinity)),
+      ),
   },
   Size: { valuesEndAt: 0, evaluate: (call) => reshape(integers([call.input(0).data.length]), []) },
   Range: {
     evaluate(call) {
-      const [start, limit, step] = ['start', 'limit', 'step'].map((what, at) => single(call.input(at), what))
+      const [start, limit, step] = ['start', 'limit', 'step'].map((what, at) =>
+        single(call.input(at), what),
+      )
       const length = Math.max(0, Math.ceil((limit - start) / step))
       checkShape([length])
-      return { ...vector(count(length).map((at) => start + at * step)), isInteger: call.input(0).isInteger }
+      return {
+        ...vector(count(length).map((at) => start + at * step)),
+        isInteger: call.input(0).isInteger,
+      }
     },
   },
 }

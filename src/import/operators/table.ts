@@ -14,14 +14,26 @@ import { WINDOWS } from './windows.ts'
 
 /** Every operator that can be imported, by its name in ONNX. */
 export const OPERATORS: ReadonlyMap<string, Operator> = new Map(
-  [ACTIVATIONS, ARITHMETIC, DENSE, LINEAR_MODELS, MOVEMENT, NORMALIZATION, REDUCTIONS, SHAPES, TREES, WINDOWS].flatMap((family) => Object.entries(family)),
+  [
+    ACTIVATIONS,
+    ARITHMETIC,
+    DENSE,
+    LINEAR_MODELS,
+    MOVEMENT,
+    NORMALIZATION,
+    REDUCTIONS,
+    SHAPES,
+    TREES,
+    WINDOWS,
+  ].flatMap((family) => Object.entries(family)),
 )
 
 /** Before this version, arithmetic had another rule for broadcasting. */
 const OLDEST_OPSET = 7
 const MAX_NAMED_NODES = 3
 
-export const operatorOf = (node: Node): Operator => OPERATORS.get(node.operator) ?? reject('is unknown')
+export const operatorOf = (node: Node): Operator =>
+  OPERATORS.get(node.operator) ?? reject('is unknown')
 
 /** Names every unknown operator at once, so that one more export settles them all. */
 export function checkOperators(nodes: Node[]): void {
@@ -33,11 +45,17 @@ export function checkOperators(nodes: Node[]): void {
   }
   const lines = [...unknown].map(([operator, users]) => {
     const more = users.length > MAX_NAMED_NODES ? ` and ${users.length - MAX_NAMED_NODES} more` : ''
-    const titles = users.slice(0, MAX_NAMED_NODES).map(({ title }) => title).join(', ')
+    const titles = users
+      .slice(0, MAX_NAMED_NODES)
+      .map(({ title }) => title)
+      .join(', ')
     return `\n  ${JSON.stringify(operator.slice(0, 80)).slice(1, -1)}, in ${users.length === 1 ? 'node' : 'nodes'} ${titles}${more}`
   })
-  if (lines.length > 0) throw new ModelFault(`The model has operators that Sealpad does not import:${lines.join('')}`)
+  if (lines.length > 0)
+    throw new ModelFault(`The model has operators that Sealpad does not import:${lines.join('')}`)
   if (nodes.some((node) => node.opset < OLDEST_OPSET && node.has('broadcast'))) {
-    throw new ModelFault(`The model is written for a version of ONNX's operators before ${OLDEST_OPSET}. Export it for a later one.`)
+    throw new ModelFault(
+      `The model is written for a version of ONNX's operators before ${OLDEST_OPSET}. Export it for a later one.`,
+    )
   }
 }

@@ -1,12 +1,33 @@
 // Trees, forests and boosted trees. The client compares features with thresholds. For each leaf the
 // server counts the wrong turns on its path, turns a count of 0 into 1, and weighs the leaf by that.
-import { count, map, matmul, plus, reshape, scalar, times, vector, zeros, broadcast, type NdArray } from '../arrays.ts'
+import {
+  count,
+  map,
+  matmul,
+  plus,
+  reshape,
+  scalar,
+  times,
+  vector,
+  zeros,
+  broadcast,
+  type NdArray,
+} from '../arrays.ts'
 import { reject } from '../fault.ts'
 import { dense, formula, reshaped, type Layer } from '../layers.ts'
 import type { Node } from '../onnx/graph.ts'
 import { readForest, type Tree } from './forest.ts'
 import type { Call, Operators, Translation } from './operator.ts'
-import { classesOf, featuresOf, labelLayer, labelsOf, samplesOf, transformed, transformedLayer, transformOf } from './scores.ts'
+import {
+  classesOf,
+  featuresOf,
+  labelLayer,
+  labelsOf,
+  samplesOf,
+  transformed,
+  transformedLayer,
+  transformOf,
+} from './scores.ts'
 
 /** Scores are the sum of the leaves that are reached, `@ spread + base`. */
 interface Ensemble {
@@ -31,8 +52,13 @@ function regressorOf(call: Call): Ensemble {
   const width = node.number('n_targets')
   const trees = readForest(node, 'target', width, samplesOf(call).shape[1])
   const aggregate = node.text('aggregate_function', 'SUM')
-  if (aggregate !== 'SUM' && aggregate !== 'AVERAGE') reject(`joins its trees by ${JSON.stringify(aggregate)}, and Sealpad takes sums and averages`)
-  return { trees, spread: identity(width, aggregate === 'SUM' ? 1 : 1 / trees.length), base: baseOf(node, width) }
+  if (aggregate !== 'SUM' && aggregate !== 'AVERAGE')
+    reject(`joins its trees by ${JSON.stringify(aggregate)}, and Sealpad takes sums and averages`)
+  return {
+    trees,
+    spread: identity(width, aggregate === 'SUM' ? 1 : 1 / trees.length),
+    base: baseOf(node, width),
+  }
 }
 
 function classifierOf(call: Call): Ensemble {
@@ -42,9 +68,14 @@ function classifierOf(call: Call): Ensemble {
   const trees = readForest(node, 'class', isBinary ? 1 : classes, samplesOf(call).shape[1])
   if (!isBinary) return { trees, spread: identity(classes, 1), base: baseOf(node, classes) }
   // One score is the second class's. It is a probability if no leaf is negative, and else a margin.
-  const isProbability = transformOf(node) === 'NONE' && node.numbers('class_weights').every((weight) => weight >= 0)
+  const isProbability =
+    transformOf(node) === 'NONE' && node.numbers('class_weights').every((weight) => weight >= 0)
   const base = node.numbers('base_values').at(-1) ?? 0
-  return { trees, spread: reshape(vector([-1, 1]), [1, 2]), base: vector([Number(isProbability) - base, base]) }
+  return {
+    trees,
+    spread: reshape(vector([-1, 1]), [1, 2]),
+    base: vector([Number(isProbability) - base, base]),
+  }
 }
 
 const ensembles = new WeakMap<Node, Ensemble>()
@@ -57,7 +88,10 @@ function remembered(call: Call, read: (call: Call) => Ensemble): Ensemble {
 }
 
 function scoresOf(call: Call, { trees, spread, base }: Ensemble): NdArray {
-  const { shape: [samples, features], data } = samplesOf(call)
+  const {
+    shape: [samples, features],
+    data,
+  } = samplesOf(call)
   const [width] = spread.shape
   const sums = zeros([samples, width])
   for (let sample = 0; sample < samples; sample++) {
@@ -128,23 +162,35 @@ function scoreLayer(call: Translation, { trees, spread, base }: Ensemble): Layer
     })
   })
 
-  const named = (layer: Layer, name: string): Layer => ({ ...layer, origin: { name, operator: call.node.operator } })
+  const named = (layer: Layer, name: string): Layer => ({
+    ...layer,
+    origin: { name, operator: call.node.operator },
+  })
   const below = formula('$0[:, #features] <= #thresholds', 'hard', [featuresOf(call)], {
     shape: features.shape,
     constants: { features, thresholds },
   })
-  const wrongTurns = formula('$0 @ #paths + #offsets', 'linear', [reshaped(named(below, 'below'), [trees.length, 1, tests])], {
-    shape: offsets.shape,
-    constants: { paths: turns, offsets },
-    hasWeights: true,
-  })
+  const wrongTurns = formula(
+    '$0 @ #paths + #offsets',
+    'linear',
+    [reshaped(named(below, 'below'), [trees.length, 1, tests])],
+    {
+      shape: offsets.shape,
+      constants: { paths: turns, offsets },
+      hasWeights: true,
+    },
+  )
   const byClient = '$0 < 0.5'
   const counts = [named(wrongTurns, 'wrong_turns')]
   const reached =
     depth > MAX_POLYNOMIAL_DEPTH
       ? formula(byClient, 'hard', counts)
       : formula(noWrongTurn(1, depth), 'product', counts, { onClient: byClient })
-  return dense(reshaped(named(reached, 'reached'), [trees.length * leaves]), matmul(values, spread), base)
+  return dense(
+    reshaped(named(reached, 'reached'), [trees.length * leaves]),
+    matmul(values, spread),
+    base,
+  )
 }
 
 /** Votes often tie exactly, and the noise of encryption must not decide what the model gives to the first. */
@@ -153,13 +199,20 @@ const TIE_MARGIN = 2 ** -14
 export const TREES: Operators = {
   TreeEnsembleRegressor: {
     evaluate: (call) => transformed(call.node, scoresOf(call, remembered(call, regressorOf))),
-    translate: (call) => transformedLayer(call.node, scoreLayer(call, remembered(call, regressorOf))),
+    translate: (call) =>
+      transformedLayer(call.node, scoreLayer(call, remembered(call, regressorOf))),
   },
   TreeEnsembleClassifier: {
     evaluate(call) {
       const scores = scoresOf(call, remembered(call, classifierOf))
       // The model adds in single precision, where sums that differ only beyond it are ties.
-      return [labelsOf(call.node, map(scores, (score) => Math.round(score * 2 ** 20))), transformed(call.node, scores)]
+      return [
+        labelsOf(
+          call.node,
+          map(scores, (score) => Math.round(score * 2 ** 20)),
+        ),
+        transformed(call.node, scores),
+      ]
     },
     translate(call) {
       const scores = scoreLayer(call, remembered(call, classifierOf))

@@ -1,6 +1,16 @@
 // Convolution and pooling, over one or two axes. One axis is taken as a picture of height 1.
 import { lengthOf, type Shape } from '../../model/values.ts'
-import { checkWork, count, reshape, scalar, showShape, vector, times, zeros, type NdArray } from '../arrays.ts'
+import {
+  checkWork,
+  count,
+  reshape,
+  scalar,
+  showShape,
+  vector,
+  times,
+  zeros,
+  type NdArray,
+} from '../arrays.ts'
 import { reject } from '../fault.ts'
 import { affine, listed, formula, selected, type Layer } from '../layers.ts'
 import { padded, pickedLayer } from './movement.ts'
@@ -23,12 +33,16 @@ const STILL: Slide = { length: 1, size: 1, stride: 1, dilation: 1, before: 0, af
 function slidesOf(call: Call, sizes: Shape): Slide[] {
   const { node } = call
   const lengths = call.input(0).shape.slice(2)
-  if (lengths.length < 1 || lengths.length > 2) reject(`slides along ${lengths.length} axes, and Sealpad takes one or two`)
-  if (sizes.length !== lengths.length) reject(`has a window of ${showShape(sizes)} for ${lengths.length} axes`)
+  if (lengths.length < 1 || lengths.length > 2)
+    reject(`slides along ${lengths.length} axes, and Sealpad takes one or two`)
+  if (sizes.length !== lengths.length)
+    reject(`has a window of ${showShape(sizes)} for ${lengths.length} axes`)
   const mode = node.text('auto_pad', 'NOTSET')
   const pads = mode === 'NOTSET' ? node.numbers('pads') : []
   const slides = lengths.map((length, axis): Slide => {
-    const [stride, dilation] = ['strides', 'dilations'].map((name) => node.numbers(name).at(axis) ?? 1)
+    const [stride, dilation] = ['strides', 'dilations'].map(
+      (name) => node.numbers(name).at(axis) ?? 1,
+    )
     const span = (sizes[axis] - 1) * dilation + 1
     let [before, after] = [pads.at(axis) ?? 0, pads.at(axis + lengths.length) ?? 0]
     if (mode.startsWith('SAME')) {
@@ -41,8 +55,9 @@ function slidesOf(call: Call, sizes: Shape): Slide[] {
     // A window that would start in the padding at the end is dropped.
     const isUp = roundsUp && Math.ceil(steps) * stride < length + before
     const places = (isUp ? Math.ceil(steps) : Math.floor(steps)) + 1
-    const isPossible =
-      [sizes[axis], stride, dilation, places, before + 1, after + 1].every((n) => Number.isSafeInteger(n) && n > 0)
+    const isPossible = [sizes[axis], stride, dilation, places, before + 1, after + 1].every(
+      (n) => Number.isSafeInteger(n) && n > 0,
+    )
     if (!isPossible) reject(`has a window that does not fit ${showShape(lengths)}`)
     return { length, size: sizes[axis], stride, dilation, before, after, places }
   })
@@ -54,7 +69,10 @@ const tapsOf = ({ size, stride, dilation, before }: Slide, place: number): numbe
   count(size).map((tap) => place * stride + tap * dilation - before)
 
 /** Calls `visit` for each place of the window and each of its taps that falls on the picture. */
-function eachTap([down, across]: Slide[], visit: (place: number, tap: number, pixel: number) => void): void {
+function eachTap(
+  [down, across]: Slide[],
+  visit: (place: number, tap: number, pixel: number) => void,
+): void {
   const columns = count(across.places).map((place) => tapsOf(across, place))
   for (let y = 0; y < down.places; y++) {
     tapsOf(down, y).forEach((row, i) => {
@@ -72,7 +90,11 @@ function eachTap([down, across]: Slide[], visit: (place: number, tap: number, pi
 
 function resultFor(call: Call, channels: number, slides: Slide[], depth: number): NdArray {
   const { shape } = call.input(0)
-  const result = zeros([shape[0], channels, ...slides.slice(2 - shape.length).map(({ places }) => places)])
+  const result = zeros([
+    shape[0],
+    channels,
+    ...slides.slice(2 - shape.length).map(({ places }) => places),
+  ])
   checkWork((result.data.length || 1) * depth * slides[0].size * slides[1].size)
   return result
 }
@@ -80,9 +102,15 @@ function resultFor(call: Call, channels: number, slides: Slide[], depth: number)
 function convolve(call: Call): NdArray {
   const [x, kernel] = [call.input(0), call.input(1)]
   const slides = slidesOf(call, kernel.shape.slice(2))
-  const [[batch, channels], [filters, depth], groups] = [x.shape, kernel.shape, call.node.number('group', 1)]
+  const [[batch, channels], [filters, depth], groups] = [
+    x.shape,
+    kernel.shape,
+    call.node.number('group', 1),
+  ]
   if (depth * groups !== channels || filters % groups !== 0 || kernel.data.length === 0) {
-    reject(`has a kernel of ${showShape(kernel.shape)} in ${groups} groups for ${channels} channels`)
+    reject(
+      `has a kernel of ${showShape(kernel.shape)} in ${groups} groups for ${channels} channels`,
+    )
   }
   const bias = reshape(call.optional(2) ?? zeros([filters]), [filters]).data
   const result = resultFor(call, filters, slides, depth)
@@ -91,7 +119,8 @@ function convolve(call: Call): NdArray {
   eachTap(slides, (place, tap, pixel) => {
     for (let plane = 0; plane < batch * filters; plane++) {
       const filter = plane % filters
-      const first = Math.floor(plane / filters) * channels + Math.floor(filter / (filters / groups)) * depth
+      const first =
+        Math.floor(plane / filters) * channels + Math.floor(filter / (filters / groups)) * depth
       for (let c = 0; c < depth; c++) {
         result.data[plane * places + place] +=
           kernel.data[(filter * depth + c) * taps + tap] * x.data[(first + c) * pixels + pixel]
@@ -116,10 +145,13 @@ function option(name: string, values: number[], standard: number[]): string[] {
 function translateConv(call: Translation): Layer {
   const [filters, depth] = call.input(1).shape
   const slides = slidesOf(call, call.input(1).shape.slice(2))
-  if (call.input(0).shape[0] !== 1) reject('convolves several samples at once; export the model for a batch of 1')
+  if (call.input(0).shape[0] !== 1)
+    reject('convolves several samples at once; export the model for a batch of 1')
   const groups = call.node.number('group', 1)
   // `conv` pads both ends alike, so it may get more padding, whose places are then cut off.
-  const surplus = slides.map(({ before, after, stride }) => Math.ceil(Math.max(0, after - before) / stride))
+  const surplus = slides.map(({ before, after, stride }) =>
+    Math.ceil(Math.max(0, after - before) / stride),
+  )
   const padding = slides.map(({ before, stride }, axis) => before + surplus[axis] * stride)
   const places = slides.map(
     ({ length, size, stride, dilation }, axis) =>
@@ -132,16 +164,29 @@ function translateConv(call: Translation): Layer {
     kernel: reshape(call.input(1), [filters, depth, slides[0].size, slides[1].size]),
     bias: reshape(call.optional(2) ?? zeros([filters]), [filters, 1, 1]),
     options: [
-      ...option('stride', slides.map(({ stride }) => stride), [1, 1]),
+      ...option(
+        'stride',
+        slides.map(({ stride }) => stride),
+        [1, 1],
+      ),
       ...option('padding', padding, [0, 0]),
-      ...option('dilation', slides.map(({ dilation }) => dilation), [1, 1]),
+      ...option(
+        'dilation',
+        slides.map(({ dilation }) => dilation),
+        [1, 1],
+      ),
       ...option('groups', [groups, groups], [1, 1]),
     ],
     isPadded: padding.some((size) => size > 0),
     groups,
   }
   return slides.reduce(
-    (x: Layer, slide, axis) => selected(x, axis + 1, count(slide.places).map((place) => place + surplus[axis])),
+    (x: Layer, slide, axis) =>
+      selected(
+        x,
+        axis + 1,
+        count(slide.places).map((place) => place + surplus[axis]),
+      ),
     layer,
   )
 }
@@ -157,7 +202,10 @@ function pool(call: Call, start: number, combine: (a: number, b: number) => numb
   data.fill(start)
   eachTap(slides, (place, _, pixel) => {
     for (let plane = 0; plane * places < data.length; plane++) {
-      data[plane * places + place] = combine(data[plane * places + place], x.data[plane * pixels + pixel])
+      data[plane * places + place] = combine(
+        data[plane * places + place],
+        x.data[plane * pixels + pixel],
+      )
     }
   })
   return result
@@ -167,20 +215,30 @@ function pool(call: Call, start: number, combine: (a: number, b: number) => numb
 function shares(call: Call): NdArray {
   const countsPadding = call.node.number('count_include_pad', 0)
   const [down, across] = poolSlides(call).map((slide) => {
-    const [low, high] = countsPadding ? [-slide.before, slide.length + slide.after] : [0, slide.length]
-    return vector(count(slide.places).map((place) => 1 / tapsOf(slide, place).filter((at) => at >= low && at < high).length))
+    const [low, high] = countsPadding
+      ? [-slide.before, slide.length + slide.after]
+      : [0, slide.length]
+    return vector(
+      count(slide.places).map(
+        (place) => 1 / tapsOf(slide, place).filter((at) => at >= low && at < high).length,
+      ),
+    )
   })
   return times(reshape(down, [down.data.length, 1]), across)
 }
 
 function translatePool(call: Translation, name: 'avgpool' | 'maxpool'): Layer {
   const slides = poolSlides(call)
-  if (slides.some(({ dilation }) => dilation > 1)) reject('has a dilated window, which Sealpad takes only in a convolution')
+  if (slides.some(({ dilation }) => dilation > 1))
+    reject('has a dilated window, which Sealpad takes only in a convolution')
   const source = pictures(call, slides)
   const front = source.shape.slice(0, -2)
-  const reach = slides.map(({ places, stride, size, before, length }) => (places - 1) * stride + size - before - length)
+  const reach = slides.map(
+    ({ places, stride, size, before, length }) => (places - 1) * stride + size - before - length,
+  )
   const isPlain = slides.every(
-    ({ before, size, stride }, axis) => 2 * before <= size && reach[axis] <= before && reach[axis] > before - stride,
+    ({ before, size, stride }, axis) =>
+      2 * before <= size && reach[axis] <= before && reach[axis] > before - stride,
   )
   // A repeat of the edge changes no maximum.
   const mode = name === 'maxpool' ? 'edge' : 'constant'
@@ -193,11 +251,21 @@ function translatePool(call: Translation, name: 'avgpool' | 'maxpool'): Layer {
   const operands = [
     '$0',
     sizes[0] === sizes[1] ? sizes[0] : listed(sizes),
-    ...option('stride', slides.map(({ stride }) => stride), sizes),
-    ...option('padding', slides.map(({ before }) => (isPlain ? before : 0)), [0, 0]),
+    ...option(
+      'stride',
+      slides.map(({ stride }) => stride),
+      sizes,
+    ),
+    ...option(
+      'padding',
+      slides.map(({ before }) => (isPlain ? before : 0)),
+      [0, 0],
+    ),
   ]
   const shape = [...front, ...slides.map(({ places }) => places)]
-  return formula(`${name}(${operands.join(', ')})`, name === 'maxpool' ? 'hard' : 'linear', [x], { shape })
+  return formula(`${name}(${operands.join(', ')})`, name === 'maxpool' ? 'hard' : 'linear', [x], {
+    shape,
+  })
 }
 
 export const WINDOWS: Operators = {
@@ -215,7 +283,9 @@ export const WINDOWS: Operators = {
       const averages = translatePool(call, 'avgpool')
       const area = lengthOf(call.node.numbers('kernel_shape'))
       const corrections = times(shares(call), scalar(area))
-      return corrections.data.every((x) => Math.abs(x - 1) < 1e-12) ? averages : affine(averages, corrections)
+      return corrections.data.every((x) => Math.abs(x - 1) < 1e-12)
+        ? averages
+        : affine(averages, corrections)
     },
   },
 }

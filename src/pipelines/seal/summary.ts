@@ -61,7 +61,7 @@ function variablesIn(compiled: Compiled): Variable[] {
 function approximationsOf({ circuit, approximations }: Prepared): ApproximationSummary[] {
   const summaries = [...approximations].flatMap(([index, { domain, series, error, gap }]) => {
     const node = circuit.nodes[index]
-    if (node.kind !== 'approximate') return []
+    if (node.kind !== 'approximate' || node.guard) return []
     const shares = Array.from({ length: PLOT_POINTS }, (_, i) => i / (PLOT_POINTS - 1))
     const x = shares.map((share) => domain.low + share * width(domain))
     const samples = {
