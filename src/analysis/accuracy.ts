@@ -45,6 +45,10 @@ export function toleranceOf({ bits, written }: Precision, largest: number): Tole
   return { ceiling, floor: Math.min(floor, ceiling) }
 }
 
+/** A round is like a rounding: `precision` holds for each stretch, and the floor for the whole. */
+export const afterRounds = (tolerance: Tolerance, stage: number): Tolerance =>
+  stage > 0 ? { ...tolerance, ceiling: Infinity } : tolerance
+
 /** The error allowed in one value of this magnitude. */
 export function allowedError({ ceiling, floor }: Tolerance, size: number): number {
   return Math.min(ceiling, Math.max(floor, OWN_SHARE * size))

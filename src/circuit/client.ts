@@ -37,6 +37,7 @@ export function onServer(builder: CircuitBuilder, value: Value): Value {
     const message = `${builder.scheme.label} encrypts integers only, and ${node.name ?? 'the value of the client'} can be a fraction. Round it on its client line, as in round(100 * x), or use scheme ckks.`
     refuse('unsupported', builder.span, message)
   }
+  if (node.complex) builder.refuseIfAdditive('complex numbers')
   const { shape, span, keySet, name } = node
   return builder.once(`server ${value.index}`, () =>
     builder.add({ kind: 'encrypt' }, [value.index], shape, { span, keySet, name }),

@@ -1,19 +1,14 @@
 import { precisionOf, type Precision } from '../analysis/accuracy.ts'
 import { Ranges } from '../circuit/ranges.ts'
-import { isBounded, width, type Interval } from '../math/interval.ts'
+import type { Interval } from '../math/interval.ts'
 import { isSmooth } from '../math/real-functions.ts'
 import { ancestry, isRaw, type Circuit, type Node } from '../model/circuit.ts'
-import { error, isError, type Diagnostic } from '../model/diagnostic.ts'
+import { isError, type Diagnostic } from '../model/diagnostic.ts'
 import type { Assurance, Settings } from '../model/settings.ts'
-import { MOST_COMPARED_VALUES } from '../primitives/compare.ts'
-import {
-  domainProblem,
-  fitApproximations,
-  isCorner,
-  type NodeApproximation,
-} from './approximations.ts'
+import { fitApproximations, isCorner, type NodeApproximation } from './approximations.ts'
 import type { GuardReading } from './guards/guard-builder.ts'
 import { addGuards } from './guards/guards.ts'
+import { rangeProblem } from './range-problems.ts'
 
 interface Lowered {
   circuit: Circuit
@@ -99,37 +94,4 @@ function idleNodes({ nodes, outputs }: Circuit): number[] {
   })
   const needed = ancestry(nodes, [...ends, ...outputs.map(({ node }) => node)])
   return [...nodes.keys()].filter((index) => !needed.has(index))
-}
-
-function rangeProblem(circuit: Circuit, node: Node, ranges: Interval[]): Diagnostic | null {
-  if (node.holds === 'data') return null
-  const unbounded = node.operands.find((operand) => {
-    const { holds, kind } = circuit.nodes[operand]
-    return holds === 'data' && kind !== 'constant' && !isBounded(ranges[operand])
-  })
-  if (unbounded !== undefined) {
-    const { name = 'a clear operand', clientOnly } = circuit.nodes[unbounded]
-    const way = clientOnly
-      ? 'End its client line with "in LOW..HIGH".'
-      : 'Give the public data narrower ranges, or none.'
-    return error(
-      'out-of-range',
-      node.span,
-      `Parameters are chosen for the range of a value, but nothing bounds ${name}. ${way}`,
-    )
-  }
-  if (node.kind === 'approximate') {
-    const message = domainProblem(circuit, node, ranges)
-    return message ? error('out-of-range', node.span, message) : null
-  }
-  if (node.kind !== 'compare') return null
-  const range = ranges[node.operands[0]]
-  if (!Number.isSafeInteger(range.low) || !Number.isSafeInteger(range.high)) {
-    const message =
-      'An exact comparison needs small ranges for both sides. Give the data one with "in LOW..HIGH".'
-    return error('out-of-range', node.span, message)
-  }
-  if (width(range) < MOST_COMPARED_VALUES) return null
-  const message = `An exact comparison is a polynomial through every possible difference. Here those are ${range.low}..${range.high}, and ${MOST_COMPARED_VALUES} values are the most. Declare narrower ranges, compare digit by digit, or use < or > under scheme ckks.`
-  return error('too-deep', node.span, message)
 }

@@ -1,5 +1,6 @@
 import { evaluateCircuit, LARGEST_EXACT, type Truth } from '../analysis/circuit-oracle.ts'
 import {
+  afterRounds,
   allowedError,
   grossError,
   sizeOfRange,
@@ -70,10 +71,8 @@ export function judgeOutputs(
     const expected = meant && settings.wrap ? shown(meant) : meant
 
     const largest = largestMagnitude(expected ?? [])
-    // A round is like a rounding: `precision` holds for each stretch, and the floor for the whole.
-    const tolerance = toleranceOf(precision, sizeOfRange(ranges[node], largest))
-    if (circuit.nodes[node].clientOnly || circuit.nodes[node].stage > 0)
-      tolerance.ceiling = Infinity
+    const promised = toleranceOf(precision, sizeOfRange(ranges[node], largest))
+    const tolerance = afterRounds(promised, circuit.nodes[node].stage)
     const allowedAt = (size: number): number =>
       precision.promised ? allowedError(tolerance, size) : grossError(sizes[node])
     const maxError = values && expected && largestError(values, expected)

@@ -49,7 +49,7 @@ export interface Plain {
 }
 
 export type PaillierCall =
-  /** `input` is null for clear data that `concat` puts beside secrets. */
+  /** `input` is null for a client line, and for clear data that `concat` puts beside secrets. */
   | { op: 'encrypt'; plain: Plain; input: number | null }
   | { op: 'load'; file: string; numbers: Fixed[]; range: [low: number, high: number] | null }
   | { op: 'add' | 'sub' | 'negate' | 'sum' | 'concat' }
@@ -108,6 +108,14 @@ export interface PaillierPlan {
   precisionBits: number
   /** The hex digits that reals are rounded to; 0 in a program on integers. */
   digits: number
+}
+
+/** What the key holder decrypts: outputs, and what its own lines read. */
+export function decryptedSteps({ outputs, clear }: PaillierPlan): number[] {
+  const between = [...clear.values()].flatMap((value) =>
+    value.kind === 'decrypt' ? [value.opening.step] : [],
+  )
+  return [...outputs.flatMap(({ step }) => step ?? []), ...between]
 }
 
 export const keySetOf = (

@@ -99,6 +99,8 @@ export interface Analysis {
   keySets: KeySet[]
   variables: Variable[]
   steps: StepOutline[]
+  /** The trips beyond one request and its answer. */
+  rounds: number
   approximations: ApproximationSummary[]
   /** Rough figures for a run from nothing, to decide whether to start one unasked. */
   estimate: { ms: number; bytes: number }

@@ -32,6 +32,8 @@ export interface Report {
   /** `chosen` names the settings that were chosen rather than written. */
   parameters: ((ReportParameters | ReportPaillier) & { chosen: string[] }) | null
   galoisSteps: number[]
+  /** The trips beyond one request and its answer. */
+  rounds: number
   steps: {
     line: number
     op: StepOutline['op']
@@ -146,6 +148,7 @@ export function toReport(result: RunResult): Report {
       ? { ...reportParameters(parameters), chosen: result.chosen.settings }
       : paillierParameters(result),
     galoisSteps: [...new Set(result.keySets.flatMap(({ galoisSteps }) => galoisSteps))],
+    rounds: result.rounds,
     steps,
     outputs: Object.fromEntries(outputs),
     diagnostics: result.diagnostics.map(({ code, severity, span, message, sealMessage, fix }) => ({

@@ -38,13 +38,18 @@ import {
   type Real,
 } from '../../model/paillier.ts'
 import { lengthOf } from '../../model/values.ts'
-import { flatten } from '../../primitives/flat.ts'
 import { lower } from '../lowering/lower.ts'
+import { clearWorkOf } from '../stages/clear-work.ts'
+import { freeRowsOf } from '../stages/free-rows.ts'
 import { driftOfDoubles } from './doubles.ts'
 import { clearMantissas } from './evaluate.ts'
+import { ClearOperands, EXACT_DIGITS } from './factors.ts'
 import { keySetsFor, keyWarnings, loadFile, type Readers } from './keys.ts'
 import { overflows } from './overflow.ts'
-import { EXACT_DIGITS, magnitudeOf, rangeOf, StepBuilder } from './steps.ts'
+import { magnitudeOf, rangeOf, StepBuilder } from './steps.ts'
+
+/** What the client decrypts for a line of its own is as precise as a double. */
+const FINEST_SHARE = 2 ** -53
 
 const IDLE_SETTINGS = [
   'degree',
@@ -100,7 +105,8 @@ export function compilePaillier(program: Program, readers: Readers): PaillierCom
     readers.others,
   )
   const precision = precisionOf(settings, false)
-  const { builder, outputs, digits } = buildToPrecision(circuit, precision, (node) =>
+  const operands = new ClearOperands(circuit)
+  const { builder, outputs, digits } = buildToPrecision(operands, precision, (node) =>
     loadedFor(node, keySets, readers),
   )
   const { steps } = builder
@@ -110,19 +116,23 @@ export function compilePaillier(program: Program, readers: Readers): PaillierCom
     inputs: circuit.inputs,
     steps,
     outputs,
-    clear: new Map(),
-    rows: null,
+    clear: clearWorkFor(operands, builder, outputs, precision),
+    rows: freeRowsOf(circuit),
     precisionBits: precision.bits,
     digits: hasReals ? digits : 0,
   }
 
   const tooMuch = memoryProblem(plan)
+  for (const [index, { onClient }] of plan.clear)
+    if (onClient && !tooMuch) operands.exact.clearAt(index)
   const diagnostics = inOrder([
     ...early,
     ...idleSettings(settings),
     ...keyWarnings(keySets, settings),
     ...lineProblems,
     ...builder.diagnostics,
+    ...operands.exact.refusals,
+    ...unreadableLines(plan),
     ...outputProblems(plan, circuit, builder),
     ...(tooMuch ? [tooMuch] : overflows(plan, clearMantissas(plan))),
   ])
@@ -158,13 +168,13 @@ function loadedFor(
 
 /** Gives reals the fewest digits that keep every output within half of what `precision` allows. */
 function buildToPrecision(
-  circuit: Circuit,
+  operands: ClearOperands,
   precision: Precision,
   loaded: (node: NodeOf<'load'>) => PaillierFile & { kind: 'ciphertext' },
 ): { builder: StepBuilder; outputs: PaillierOutput[]; digits: number } {
-  const flat = flatten(circuit)
+  const { circuit } = operands
   for (let digits = Math.max(1, Math.ceil(precision.bits / 4)); ;) {
-    const builder = new StepBuilder(flat, digits, loaded)
+    const builder = new StepBuilder(operands, digits, loaded)
     const drifts = driftOfDoubles(builder.steps)
     let excess = 0
     const outputs = circuit.outputs.flatMap(({ name, node: index, span }): PaillierOutput[] => {
@@ -180,15 +190,74 @@ function buildToPrecision(
             drift: 0,
           },
         ]
+      if (node.holds === 'data' && !builder.dropped.has(index)) {
+        const size = sizeOfRange(operands.ranges.rangeOf(index))
+        return [
+          {
+            ...common,
+            step: null,
+            value: index,
+            clear: [],
+            tolerance: toleranceOf(precision, size),
+            drift: 0,
+          },
+        ]
+      }
       if (step === undefined) return []
       const range = rangeOf(builder.steps[step])
       const tolerance = toleranceOf(precision, sizeOfRange(range))
       excess = Math.max(excess, (2 * builder.steps[step].error) / aimedError(precision, range) || 0)
       return [{ ...common, step, clear: [], tolerance, drift: drifts[step] }]
     })
+    for (const { kind, operands: read } of circuit.nodes) {
+      const step =
+        builder.steps[(kind === 'decrypt' ? builder.stepOf.get(read[0]) : undefined) ?? -1]
+      // A client line can magnify an error without bound, and digits cost little.
+      if (step)
+        excess = Math.max(excess, step.error / (Math.min(1, magnitudeOf(step)) * FINEST_SHARE) || 0)
+    }
     if (excess <= 1 || digits >= EXACT_DIGITS) return { builder, outputs, digits }
     digits = Math.min(EXACT_DIGITS, digits + Math.ceil(Math.log2(excess) / 4))
   }
+}
+
+function clearWorkFor(
+  { circuit, ranges }: ClearOperands,
+  { steps, stepOf, dropped }: StepBuilder,
+  outputs: PaillierOutput[],
+  precision: Precision,
+): PaillierPlan['clear'] {
+  const { nodes } = circuit
+  const sources = steps.flatMap((step) => ('plain' in step ? (step.plain.source ?? []) : []))
+  return clearWorkOf(circuit, {
+    client: [
+      ...sources.filter((index) => nodes[index].clientOnly),
+      ...outputs.flatMap(({ value }) => value ?? []),
+    ],
+    server: sources.filter((index) => !nodes[index].clientOnly),
+    ranges: ranges.all(),
+    precisionBits: precision.bits,
+    dropped,
+    openingOf(index) {
+      const { operands, keySet } = nodes[index]
+      return { step: stepOf.get(operands[0]) ?? -1, keySet }
+    },
+  })
+}
+
+function unreadableLines(plan: PaillierPlan): Diagnostic[] {
+  return [...plan.clear.values()].flatMap((value) => {
+    if (value.kind !== 'decrypt') return []
+    const { step, keySet } = value.opening
+    const own = plan.steps[step].keySet
+    if (own !== keySet) {
+      const message = `This is encrypted under the key set ${own}, so ${keySet} cannot decrypt it.`
+      return [error('wrong-key', value.span, message)]
+    }
+    const message = 'A client line decrypts what it reads, and no secret key is loaded.'
+    const hasKey = keySetOf(plan, keySet).sources.secretKey.from !== 'nowhere'
+    return hasKey ? [] : [error('missing-key', value.span, message)]
+  })
 }
 
 function outputProblems(
@@ -237,10 +306,15 @@ function memoryProblem(plan: PaillierPlan): Diagnostic | null {
   return null
 }
 
-/** The steps whose values come from a file, by index. */
-export function fromFiles({ steps }: PaillierPlan): boolean[] {
-  const flags: boolean[] = []
-  for (const { op, operands } of steps)
-    flags.push(op === 'load' || operands.some((operand) => flags[operand]))
-  return flags
+/** Which steps and nodes have values that come from a file. */
+export function fromFiles({ plan, circuit }: PaillierPlanned): {
+  steps: boolean[]
+  nodes: boolean[]
+} {
+  const [steps, nodes]: boolean[][] = [[], []]
+  for (const { kind, operands } of circuit.nodes)
+    nodes.push(kind === 'load' || operands.some((operand) => nodes[operand]))
+  for (const { node, operands } of plan.steps)
+    steps.push(nodes[node ?? -1] || operands.some((operand) => steps[operand]))
+  return { steps, nodes }
 }

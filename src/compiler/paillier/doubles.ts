@@ -19,7 +19,10 @@ export function driftOfDoubles(steps: readonly PaillierStep[]): number[] {
       : 0
     const source = steps[step.operands[0]]
     if (step.op === 'multiplyPlain' || step.op === 'weightedSums') {
-      const terms = step.op === 'weightedSums' ? step.rows[0].length : 1
+      const terms =
+        step.op === 'weightedSums'
+          ? step.rows.reduce((most, row) => Math.max(most, row.length), 0)
+          : 1
       const scaled = source.bounds ? magnitudeOf(source) * own : 0
       drifts.push(terms * ((inherited[0] * largest || 0) + (scaled || 0)))
     } else if (step.op === 'sum') drifts.push(inherited[0] * lengthOf(source.shape))

@@ -1,6 +1,6 @@
 import { broadcast } from '../../math/scalar.ts'
 import type { PaillierPlan, PaillierStep } from '../../model/paillier.ts'
-import { mantissasOf } from './steps.ts'
+import { mantissasOf } from './factors.ts'
 
 /** What Paillier does to one number. Ciphertexts are bigints, and so are the mantissas in them. */
 export interface Arithmetic {
@@ -65,7 +65,7 @@ export function evaluateStep(step: PaillierStep, operands: bigint[][], on: Arith
 
 /** What each step should hold; null where that needs a file that `loaded` does not give, by step. */
 export function clearMantissas(
-  { steps }: PaillierPlan,
+  { steps }: Pick<PaillierPlan, 'steps'>,
   loaded: ReadonlyMap<number, bigint[]> = new Map(),
 ): (bigint[] | null)[] {
   const held: (bigint[] | null)[] = []

@@ -2,20 +2,20 @@ import { largestOf, toNumber } from '../../math/fixed-point.ts'
 import { bitLength } from '../../math/modular.ts'
 import { ancestry } from '../../model/circuit.ts'
 import { error, warning, type Diagnostic } from '../../model/diagnostic.ts'
-import { capacityOf, keySetOf, type PaillierPlan } from '../../model/paillier.ts'
+import { capacityOf, decryptedSteps, keySetOf, type PaillierPlan } from '../../model/paillier.ts'
 
 /**
  * Sums and products hold modulo n, so a value that is too large on the way does no harm if the
  * output fits again. Each is reported where it first outgrows the modulus.
  */
 export function overflows(plan: PaillierPlan, mantissas: (bigint[] | null)[]): Diagnostic[] {
-  const { steps, outputs } = plan
+  const { steps } = plan
   const capacities = new Map(plan.keySets.map((set) => [set.name, capacityOf(set)]))
   const exceeds = (values: bigint[] | null, index: number): boolean =>
     values !== null && largestOf(values) > capacities.get(steps[index].keySet)!
   const tooLarge = mantissas.map(exceeds)
   const mayBe = steps.map(({ bounds }, index) => exceeds(bounds, index))
-  const ends = outputs.flatMap(({ step }) => step ?? [])
+  const ends = decryptedSteps(plan)
   const [harmful, risky] = [tooLarge, mayBe].map((flags) =>
     ancestry(
       steps,

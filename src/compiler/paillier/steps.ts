@@ -1,38 +1,38 @@
-import { encode, exactly, largestOf, toNumber } from '../../math/fixed-point.ts'
+import { largestOf, toNumber } from '../../math/fixed-point.ts'
 import { UNBOUNDED, widen, type Interval } from '../../math/interval.ts'
-import type { LinearMap } from '../../math/linear.ts'
+import { forEachRow } from '../../math/linear.ts'
 import { bitLength } from '../../math/modular.ts'
-import type { NodeOf } from '../../model/circuit.ts'
+import { isManaged, type Node, type NodeOf } from '../../model/circuit.ts'
 import { attempt, Refusal, refuse, type Diagnostic } from '../../model/diagnostic.ts'
 import { LIMITS } from '../../model/limits.ts'
-import type { PaillierCall, PaillierFile, PaillierStep, Plain, Real } from '../../model/paillier.ts'
-import { lengthOf, type Values } from '../../model/values.ts'
-import type { FlatCircuit as Circuit, FlatNode as Node } from '../../primitives/flat.ts'
+import type { PaillierCall, PaillierFile, PaillierStep, Real } from '../../model/paillier.ts'
+import { lengthOf } from '../../model/values.ts'
+import { mapOf, type NodeMap } from '../../primitives/maps.ts'
+import { unboundedOperand } from '../range-problems.ts'
+import {
+  constantOperand,
+  EXACT_DIGITS,
+  mantissasOf,
+  plainOf,
+  type ClearOperand,
+  type ClearOperands,
+} from './factors.ts'
 
 type Bounds = PaillierStep['bounds']
 type Facts = Pick<PaillierStep, 'digits' | 'bounds' | 'error'> &
   Partial<Pick<PaillierStep, 'shape'>>
 
-/** With this many hex digits after the point, every double is exact. */
-export const EXACT_DIGITS = 269
-
-// Lowering has refused complex numbers.
-const reals = (values: Values): readonly Real[] => Array.from(values) as Real[]
-
-const digitsOf = (values: readonly Real[]): number =>
-  values.reduce<number>((most, x) => Math.max(most, exactly(x).digits), 0)
-
 const halfUnit = (digits: number): number => 2 ** (-4 * digits - 1)
-const roundingOf = ({ values, digits }: Plain): number =>
-  digitsOf(values) > digits ? halfUnit(digits) : 0
-
-export const mantissasOf = ({ values, digits }: Plain): bigint[] =>
-  values.map((x) => encode(x, digits))
+const roundingOf = (operand: ClearOperand, digits: number): number =>
+  operand.digits > digits ? halfUnit(digits) : 0
 
 const around = (values: bigint[]): [bigint, bigint] => [
   values.reduce((a, b) => (b < a ? b : a)),
   values.reduce((a, b) => (b > a ? b : a)),
 ]
+
+const boundsOf = ({ extremes }: ClearOperand, digits: number): [bigint, bigint] =>
+  around(mantissasOf({ values: extremes, digits }))
 
 const added = (a: Bounds, b: Bounds): Bounds => a && b && [a[0] + b[0], a[1] + b[1]]
 const scaled = (a: Bounds, b: bigint[]): Bounds =>
@@ -59,31 +59,28 @@ export class StepBuilder {
   /** By node; none for clear data, and for what is in error. */
   readonly stepOf = new Map<number, number>()
   readonly diagnostics: Diagnostic[] = []
-  private readonly circuit: Circuit
+  /** The nodes that are in error, or need one that is. */
+  readonly dropped = new Set<number>()
+  private readonly clear: ClearOperands
   private readonly digits: number
   private readonly loaded: (node: NodeOf<'load'>) => PaillierFile & { kind: 'ciphertext' }
 
-  constructor(circuit: Circuit, digits: number, loaded: StepBuilder['loaded']) {
-    this.circuit = circuit
+  constructor(clear: ClearOperands, digits: number, loaded: StepBuilder['loaded']) {
+    this.clear = clear
     this.digits = digits
     this.loaded = loaded
-    circuit.nodes.forEach((node, index) => {
-      const isReady = node.operands.every(
-        (operand) => this.clear(operand) || this.stepOf.has(operand),
-      )
-      if (node.holds === 'data' || !isReady) return
+    for (const [index, node] of clear.circuit.nodes.entries()) {
+      if (node.operands.some((operand) => this.dropped.has(operand))) this.dropped.add(index)
+      if (node.holds === 'data' || this.dropped.has(index)) continue
       const step = attempt(() => this.build(node))
-      if (step instanceof Refusal) return void this.diagnostics.push(step.diagnostic)
+      if (step instanceof Refusal) {
+        this.diagnostics.push(step.diagnostic)
+        this.dropped.add(index)
+        continue
+      }
       Object.assign(this.steps[step], { node: index, ...(node.name && { name: node.name }) })
       this.stepOf.set(index, step)
-    })
-  }
-
-  private clear(index: number): readonly Real[] | null {
-    const node = this.circuit.nodes[index]
-    if (node.kind === 'given' && !node.clientOnly)
-      return reals(this.circuit.inputs[node.input].values)
-    return node.kind === 'constant' ? reals(node.data.values) : null
+    }
   }
 
   private push(node: Node, call: PaillierCall, operands: number[], facts: Facts): number {
@@ -91,62 +88,64 @@ export class StepBuilder {
       const message = `This value can take more than ${LIMITS.integerBits} bits, far more than any Paillier modulus holds.`
       refuse('overflow', node.span, message)
     }
-    const { shape, keySet, span } = node
-    return (
-      this.steps.push({ ...call, operands, shape, keySet, span, node: null, stage: 0, ...facts }) -
-      1
-    )
+    const { shape, keySet, span, stage } = node
+    const step = { ...call, operands, shape, keySet, span, node: null, stage, ...facts }
+    return this.steps.push(step) - 1
   }
 
   private build(node: Node): number {
-    const [left, right] = node.operands
-    const clear = node.operands.map((operand) => this.clear(operand)).find(Boolean)
-    const [a, b] = node.operands.flatMap((operand) => this.stepOf.get(operand) ?? [])
-    switch (node.kind) {
-      case 'input':
-        return this.input(node)
-      case 'load':
-        return this.load(node)
-      case 'negate':
-        return this.negate(node, a)
-      case 'add':
-        return clear ? this.addPlain(node, a, clear) : this.add(node, 'add', a, b)
-      case 'subtract':
-        if (this.clear(right))
-          return this.addPlain(
-            node,
-            a,
-            clear!.map((x) => -x),
-          )
-        return this.clear(left)
-          ? this.addPlain(node, this.negate(node, a), clear!)
-          : this.add(node, 'sub', a, b)
-      case 'multiply':
-        return this.multiplyPlain(node, a, this.factors(a, clear!), node.shape)
-      case 'sum': {
-        const { bounds, digits, error, shape } = this.steps[a]
-        const count = lengthOf(shape)
-        return this.push(node, { op: 'sum' }, [a], {
-          digits,
-          bounds: scaled(bounds, [BigInt(count)]),
-          error: error * count,
-        })
-      }
-      case 'linear':
-        return this.linear(node, a, node.map)
-      case 'concat':
-        return this.concat(node)
-      default:
-        return refuse('internal', node.span, `Paillier has no step for ${node.kind}.`)
+    const { circuit, ranges } = this.clear
+    const unbounded = unboundedOperand(circuit, node, (index) => ranges.rangeOf(index))
+    if (unbounded) throw new Refusal(unbounded)
+    if (node.kind === 'input') return this.input(node)
+    if (node.kind === 'load') return this.load(node)
+    if (node.kind === 'concat') return this.concat(node)
+    if (node.kind === 'encrypt') {
+      const operand = this.clear.of(node.operands[0])
+      return this.encrypt(node, operand, Math.min(operand.digits, this.digits))
     }
+
+    const [a, b] = node.operands.flatMap((operand) => this.stepOf.get(operand) ?? [])
+    if (node.kind === 'negate') return this.negate(node, a)
+    if (node.kind === 'sum' && node.axis === null) return this.sum(node, a)
+    const linear = isManaged(node) && mapOf(circuit, node)
+    if (linear) return this.linear(node, a, linear)
+
+    const position = node.operands.findIndex((operand) => !this.stepOf.has(operand))
+    const clear = position < 0 ? null : this.clear.spread(node.operands[position], node.shape)
+    if (node.kind === 'add')
+      return clear ? this.addPlain(node, a, clear) : this.add(node, 'add', a, b)
+    if (node.kind === 'subtract') {
+      if (!clear) return this.add(node, 'sub', a, b)
+      return position === 0
+        ? this.addPlain(node, this.negate(node, a), clear)
+        : this.addPlain(node, a, this.clear.negated(clear))
+    }
+    if (node.kind === 'multiply' && clear)
+      return this.multiplyPlain(node, a, clear, this.digitsOfFactor(a, clear), node.shape)
+    return refuse('internal', node.span, `Paillier has no step for ${node.kind}.`)
+  }
+
+  private encrypt(node: Node, operand: ClearOperand, digits: number, shape = node.shape): number {
+    const facts = { shape, digits, bounds: boundsOf(operand, digits) }
+    const call = { op: 'encrypt', plain: plainOf(operand, digits), input: null } as const
+    return this.push(node, call, [], { ...facts, error: roundingOf(operand, digits) })
+  }
+
+  private sum(node: Node, a: number): number {
+    const { bounds, digits, error, shape } = this.steps[a]
+    const count = lengthOf(shape)
+    const facts = { digits, bounds: scaled(bounds, [BigInt(count)]), error: error * count }
+    return this.push(node, { op: 'sum' }, [a], facts)
   }
 
   private input(node: NodeOf<'input'>): number {
     const index = node.data.input
-    const { range, values } = this.circuit.inputs[index]
+    const { range, values } = this.clear.circuit.inputs[index]
     const isWhole = [...values, range.low, range.high].every((x) => typeof x === 'bigint')
     const digits = isWhole ? 0 : this.digits
-    const call = { op: 'encrypt', plain: { values: reals(values), digits }, input: index } as const
+    const plain = { values: Array.from(values) as Real[], digits }
+    const call = { op: 'encrypt', plain, input: index } as const
     const bounds = around(mantissasOf({ values: [range.low, range.high], digits }))
     return this.push(node, call, [], { digits, bounds, error: isWhole ? 0 : halfUnit(digits) })
   }
@@ -162,33 +161,37 @@ export class StepBuilder {
   }
 
   /** Nothing bounds what rounding a factor would do to a value without a range, so it is not rounded. */
-  private factors(step: number, values: readonly Real[]): Plain {
-    return {
-      values,
-      digits: Math.min(digitsOf(values), this.steps[step].bounds ? this.digits : EXACT_DIGITS),
-    }
+  private digitsOfFactor(step: number, factor: ClearOperand): number {
+    return Math.min(factor.digits, this.steps[step].bounds ? this.digits : EXACT_DIGITS)
   }
 
   /** How far off a product with one of these factors can be. */
-  private productError(step: PaillierStep, plain: Plain): number {
-    const largest = toNumber({ mantissa: largestOf(mantissasOf(plain)), digits: plain.digits })
-    return product(step.error, largest) + product(magnitudeOf(step) + step.error, roundingOf(plain))
+  private productError(step: PaillierStep, factor: ClearOperand, digits: number): number {
+    const largest = toNumber({ mantissa: largestOf(boundsOf(factor, digits)), digits })
+    const rounding = roundingOf(factor, digits)
+    return product(step.error, largest) + product(magnitudeOf(step) + step.error, rounding)
   }
 
-  private multiplyPlain(node: Node, a: number, plain: Plain, shape = this.steps[a].shape): number {
+  private multiplyPlain(
+    node: Node,
+    a: number,
+    factor: ClearOperand,
+    digits: number,
+    shape = this.steps[a].shape,
+  ): number {
     const step = this.steps[a]
-    return this.push(node, { op: 'multiplyPlain', plain }, [a], {
+    return this.push(node, { op: 'multiplyPlain', plain: plainOf(factor, digits) }, [a], {
       shape,
-      digits: step.digits + plain.digits,
-      bounds: scaled(step.bounds, around(mantissasOf(plain))),
-      error: this.productError(step, plain),
+      digits: step.digits + digits,
+      bounds: scaled(step.bounds, boundsOf(factor, digits)),
+      error: this.productError(step, factor, digits),
     })
   }
 
   /** Only values with as many digits can be added; a product with 1.000 gives more of them. */
   private widen(node: Node, a: number, digits: number): number {
     const lacking = digits - this.steps[a].digits
-    return lacking > 0 ? this.multiplyPlain(node, a, { values: [1n], digits: lacking }) : a
+    return lacking > 0 ? this.multiplyPlain(node, a, constantOperand([1n]), lacking) : a
   }
 
   private negate(node: Node, a: number): number {
@@ -209,65 +212,59 @@ export class StepBuilder {
     return this.push(node, { op }, operands, { digits, bounds, error: a.error + b.error })
   }
 
-  private addPlain(node: Node, given: number, values: readonly Real[]): number {
-    const a = this.widen(node, given, Math.min(digitsOf(values), this.digits))
+  private addPlain(node: Node, given: number, term: ClearOperand): number {
+    const a = this.widen(node, given, Math.min(term.digits, this.digits))
     const { bounds, digits, error } = this.steps[a]
-    const plain = { values, digits }
     const facts = {
       digits,
-      bounds: added(bounds, around(mantissasOf(plain))),
-      error: error + roundingOf(plain),
+      bounds: added(bounds, boundsOf(term, digits)),
+      error: error + roundingOf(term, digits),
     }
-    return this.push(node, { op: 'addPlain', plain }, [a], facts)
+    return this.push(node, { op: 'addPlain', plain: plainOf(term, digits) }, [a], facts)
   }
 
-  private linear(node: Node, a: number, map: LinearMap): number {
+  private linear(node: Node, a: number, { map, weights: held }: NodeMap): number {
     const step = this.steps[a]
-    const rows = Array.from(
-      { length: map.height },
-      (): { weight: number; position: number }[] => [],
-    )
-    map.rows.forEach((row, weight) => rows[row].push({ weight, position: map.columns[weight] }))
-    if (rows.every((row) => row.length === 1 && map.weights[row[0].weight] === 1n)) {
+    const rows: { weight: number; position: number }[][] = []
+    forEachRow(map, (row, columns, weights) => {
+      const terms = Array.from(columns, (position, k) => ({ weight: weights[k], position }))
+      rows[row] = terms.filter(({ position }) => position >= 0)
+    })
+    if (rows.some((row) => row.length === 0))
+      refuse('unsupported', node.span, 'Under Paillier, padding must be narrower than the window.')
+    if (!map.weighted && map.terms === 1) {
       const { bounds, digits, error } = step
-      return this.push(
-        node,
-        { op: 'select', positions: rows.map(([{ position }]) => position) },
-        [a],
-        { digits, bounds, error },
-      )
+      const positions = rows.map(([{ position }]) => position)
+      return this.push(node, { op: 'select', positions }, [a], { digits, bounds, error })
     }
-    const plain = this.factors(a, reals(map.weights))
-    const weights = mantissasOf(plain)
+    const factors = map.weighted && held !== null ? this.clear.of(held) : constantOperand([1n])
+    const digits = this.digitsOfFactor(a, factors)
+    const plain = plainOf(factors, digits)
+    const [mantissas, range] = [mantissasOf(plain), boundsOf(factors, digits)]
+    const termOf = (weight: number): Bounds =>
+      scaled(step.bounds, factors.source === undefined ? [mantissas[weight]] : range)
     const rowBounds = rows.map((row) =>
-      row.reduce<Bounds>(
-        (sum, { weight }) => added(sum, scaled(step.bounds, [weights[weight]])),
-        [0n, 0n],
-      ),
+      row.reduce<Bounds>((sum, { weight }) => added(sum, termOf(weight)), [0n, 0n]),
     )
-    const terms = rows.reduce((most, row) => Math.max(most, row.length), 0)
     return this.push(node, { op: 'weightedSums', plain, rows }, [a], {
-      digits: step.digits + plain.digits,
+      digits: step.digits + digits,
       bounds: hull(rowBounds),
-      error: terms * this.productError(step, plain),
+      error: map.terms * this.productError(step, factors, digits),
     })
   }
 
   private concat(node: Node): number {
-    const digitsOfPart = (part: number): number => {
-      const values = this.clear(part)
-      return values
-        ? Math.min(digitsOf(values), this.digits)
-        : this.steps[this.stepOf.get(part)!].digits
-    }
-    const digits = Math.max(...node.operands.map(digitsOfPart))
-    const operands = node.operands.map((part) => {
-      const values = this.clear(part)
-      if (!values) return this.widen(node, this.stepOf.get(part)!, digits)
-      const [plain, { shape }] = [{ values, digits }, this.circuit.nodes[part]]
-      const facts = { shape, digits, bounds: around(mantissasOf(plain)), error: roundingOf(plain) }
-      return this.push(node, { op: 'encrypt', plain, input: null }, [], facts)
-    })
+    const given = node.operands.map((part) => this.stepOf.get(part) ?? this.clear.of(part))
+    const digits = Math.max(
+      ...given.map((part) =>
+        typeof part === 'number' ? this.steps[part].digits : Math.min(part.digits, this.digits),
+      ),
+    )
+    const operands = given.map((part, position) =>
+      typeof part === 'number'
+        ? this.widen(node, part, digits)
+        : this.encrypt(node, part, digits, this.clear.circuit.nodes[node.operands[position]].shape),
+    )
     const parts = operands.map((step) => this.steps[step])
     const facts = {
       digits,

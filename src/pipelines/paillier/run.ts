@@ -1,15 +1,23 @@
-import { allowedError } from '../../analysis/accuracy.ts'
+import { afterRounds, allowedError, worstMiss } from '../../analysis/accuracy.ts'
+import { ClearValues } from '../../analysis/clear-values.ts'
 import { fromFiles, type PaillierPlanned } from '../../compiler/paillier/compile.ts'
 import { clearMantissas, evaluateStep, type Arithmetic } from '../../compiler/paillier/evaluate.ts'
-import { exactValues } from '../../compiler/paillier/oracle.ts'
+import { mantissasOf } from '../../compiler/paillier/factors.ts'
+import { ExactValues } from '../../compiler/paillier/oracle.ts'
 import { overflows } from '../../compiler/paillier/overflow.ts'
-import { mantissasOf } from '../../compiler/paillier/steps.ts'
 import type { Cipher } from '../../engines/paillier/cipher.ts'
 import { paillierCiphertextBytes } from '../../formats/paillier.ts'
 import { decode, gap, largestOf, toNumber, withDigits, type Fixed } from '../../math/fixed-point.ts'
 import { absolute } from '../../math/modular.ts'
 import { distance, formatScalar } from '../../math/scalar.ts'
-import { error, inOrder, isError, type Diagnostic } from '../../model/diagnostic.ts'
+import {
+  attempt,
+  error,
+  inOrder,
+  isError,
+  Refusal,
+  type Diagnostic,
+} from '../../model/diagnostic.ts'
 import {
   capacityOf,
   keySetOf,
@@ -18,7 +26,8 @@ import {
   type PaillierStep,
   type Real,
 } from '../../model/paillier.ts'
-import { lengthOf } from '../../model/values.ts'
+import { type Tolerance, type Values } from '../../model/values.ts'
+import { largestError } from '../../runtime/measure.ts'
 import type { FinishedRun } from '../pipeline.ts'
 import { NO_TIME, NOT_RUN, runResult } from '../results.ts'
 import type {
@@ -30,10 +39,11 @@ import type {
   StepDetail,
   StepTrace,
 } from '../../model/results.ts'
-import { bytesOf, summarizePaillier } from './summary.ts'
+import { bytesOf, productsIn, summarizePaillier } from './summary.ts'
 
 const PREVIEW_LENGTH = 8
 const MOST_INSPECTED = 32
+const FROM_FILE = 'It comes from a file, so there is nothing to compare it with.'
 
 /** Under another key a ciphertext decrypts to any residue alike, so almost never to one this far below n. */
 const PLAUSIBLE_BITS = 64n
@@ -59,7 +69,8 @@ export class PaillierRun implements FinishedRun {
   private readonly stepMs: number[] = []
   private readonly diagnostics: Diagnostic[]
   private readonly mantissas: (bigint[] | null)[]
-  private readonly exact: (Fixed[] | null)[]
+  private readonly exact: ExactValues
+  private readonly clear: ClearValues<{ step: number; keySet: string }>
   private readonly isLoaded: boolean[]
   /** Steps whose file does not decrypt, and those that need them. */
   private readonly garbled = new Set<number>()
@@ -70,28 +81,53 @@ export class PaillierRun implements FinishedRun {
     this.around = around
     this.options = options
     this.diagnostics = [...compiled.diagnostics]
-    this.isLoaded = fromFiles(this.plan)
-    const { steps } = this.plan
+    this.isLoaded = fromFiles(compiled).steps
+    this.clear = new ClearValues(this.plan.clear, this.plan.inputs, ({ step }) => this.open(step))
     const loaded = new Map<number, Fixed[]>()
-    steps.forEach((step, index) => {
-      this.ciphertexts.push(this.execute(step, index))
-      if (step.operands.some((operand) => this.garbled.has(operand))) this.garbled.add(index)
-      const content = this.ciphertexts[index] && this.openFile(step, index)
+    const steps = this.plan.steps.map((planned, index) => {
+      const step = this.withClientValues(planned)
+      this.ciphertexts.push(step && this.execute(step, index))
+      if (planned.operands.some((operand) => this.garbled.has(operand))) this.garbled.add(index)
+      const content = this.ciphertexts[index] && this.openFile(planned, index)
       if (content) loaded.set(index, content)
+      return step ?? planned
     })
+    for (const [key, { kind }] of this.plan.clear) if (kind === 'check') this.onClient(key)
     this.mantissas = clearMantissas(
-      this.plan,
+      { steps },
       new Map(
         [...loaded].map(([index, content]) => [index, content.map(({ mantissa }) => mantissa)]),
       ),
     )
     if (loaded.size > 0) this.diagnostics.push(...overflows(this.plan, this.mantissas))
-    const planned = new Set(steps.map(({ node }) => node))
-    this.exact = exactValues(
+    this.exact = new ExactValues(
       compiled.circuit,
-      (node) => planned.has(node),
-      new Map([...loaded].map(([index, content]) => [steps[index].node!, content])),
+      new Map([...loaded].map(([index, content]) => [steps[index].node ?? -1, content])),
     )
+  }
+
+  /** Null where the client refuses the data, or cannot decrypt what the value needs. */
+  private onClient(key: number): Values | null {
+    const values = attempt(() => this.clear.of(key))
+    if (!(values instanceof Refusal)) return values
+    this.diagnostics.push(values.diagnostic)
+    return null
+  }
+
+  /** After a round, the client encrypts what it has really computed. */
+  private withClientValues(step: PaillierStep): PaillierStep | null {
+    if (step.op !== 'encrypt' || step.plain.source === undefined) return step
+    const values = this.onClient(step.plain.source)
+    return values && { ...step, plain: { ...step.plain, values: Array.from(values) as Real[] } }
+  }
+
+  private open(index: number): Real[] | null {
+    const [step, ciphertexts] = [this.plan.steps[index], this.ciphertexts[index]]
+    if (!ciphertexts || !this.around.cipherOf(step.keySet).canDecrypt) return null
+    const start = performance.now()
+    const mantissas = this.decrypt(step, ciphertexts)
+    this.ms.decrypt += performance.now() - start
+    return mantissas && this.shown(index, this.fixed(index, mantissas))
   }
 
   private execute(step: PaillierStep, index: number): bigint[] | null {
@@ -120,7 +156,7 @@ export class PaillierRun implements FinishedRun {
   }
 
   private reporting(cipher: Cipher, step: PaillierStep, index: number): Arithmetic {
-    const count = step.op === 'weightedSums' ? step.plain.values.length : lengthOf(step.shape)
+    const count = productsIn(step)
     let done = 0
     const tick = (): void => {
       const share = Math.min(1, done++ / count)
@@ -193,7 +229,7 @@ export class PaillierRun implements FinishedRun {
   /** What the user meant by a step; for one on the way to a value, what it should hold. */
   private meant(index: number): Fixed[] | null {
     const [{ node }, mantissas] = [this.plan.steps[index], this.mantissas[index]]
-    return node === null ? mantissas && this.fixed(index, mantissas) : this.exact[node]
+    return node === null ? mantissas && this.fixed(index, mantissas) : this.exact.encryptedAt(node)
   }
 
   private shown(index: number, values: Fixed[]): Real[] {
@@ -202,8 +238,9 @@ export class PaillierRun implements FinishedRun {
   }
 
   private errorOf(index: number, mantissas: readonly bigint[]): number {
-    const meant = this.meant(index)!
-    return this.fixed(index, mantissas).reduce((most, x, i) => Math.max(most, gap(x, meant[i])), 0)
+    const found = this.fixed(index, mantissas)
+    const meant = this.meant(index) ?? found
+    return found.reduce((most, x, i) => Math.max(most, gap(x, meant[i])), 0)
   }
 
   private traceOf(step: PaillierStep, index: number): StepTrace {
@@ -238,6 +275,7 @@ export class PaillierRun implements FinishedRun {
     shape,
     step: index,
     clear,
+    value,
     tolerance,
     drift,
     span,
@@ -255,6 +293,7 @@ export class PaillierRun implements FinishedRun {
       steps: index === null ? [] : [index],
       keySet,
     }
+    if (value !== undefined) return { ...unread, ...this.clientOutput(value, tolerance) }
     if (index === null)
       return { ...unread, values: [...clear], expected: [...clear], maxError: 0, verdict: 'right' }
     const [step, ciphertexts, meant] = [
@@ -276,7 +315,7 @@ export class PaillierRun implements FinishedRun {
     const isShowable = values?.every((x) => typeof x === 'bigint' || Number.isFinite(x))
     if (!mantissas || !values || !isShowable) return { ...unread, expected, verdict: 'wrong' }
     const allowedAt = (x: Fixed): number =>
-      step.digits > 0 ? allowedError(tolerance, Math.abs(toNumber(x))) : 0
+      step.digits > 0 ? allowedError(afterRounds(tolerance, step.stage), Math.abs(toNumber(x))) : 0
     const isRight =
       !!meant &&
       this.fixed(index, mantissas).every((x, i) => gap(x, meant[i]) <= allowedAt(meant[i]))
@@ -290,7 +329,7 @@ export class PaillierRun implements FinishedRun {
       return {
         ...unread,
         values,
-        note: 'It comes from a file, so there is nothing to compare it with.',
+        note: FROM_FILE,
       }
     if (isRight && meant.some((x) => step.digits > 0 && drift > allowedAt(x))) {
       const note = 'The reals that went into it have too few digits to vouch for this precision.'
@@ -299,18 +338,33 @@ export class PaillierRun implements FinishedRun {
     return { ...unread, values, expected, maxError, verdict: isRight ? 'right' : 'wrong' }
   }
 
+  private clientOutput(node: number, tolerance: Tolerance): Partial<OutputResult> {
+    const [found, meant] = [this.onClient(node), this.exact.clearAt(node)]
+    const values = found && Array.from(found)
+    if (fromFiles(this.compiled).nodes[node]) return { values, note: values && FROM_FILE }
+    const expected = meant && Array.from(meant)
+    if (!values || !expected) return { values, expected, note: 'The run stopped before it.' }
+    const { integers, stage } = this.compiled.circuit.nodes[node]
+    const allowedAt = (size: number): number =>
+      integers ? 0 : allowedError(afterRounds(tolerance, stage), size)
+    const verdict = worstMiss(values, expected, allowedAt) ? 'wrong' : 'right'
+    return { values, expected, maxError: largestError(values, expected), verdict }
+  }
+
   result(): RunResult {
     const outputs = this.plan.outputs.map((output) => this.outputOf(output))
     const trace = this.plan.steps.map((step, index) => this.traceOf(step, index))
     const wrong = outputs.findIndex(({ verdict }) => verdict === 'wrong')
     if (wrong >= 0 && !this.diagnostics.some(isError)) {
-      const { name, span } = this.plan.outputs[wrong]
+      const { name, span, step, value } = this.plan.outputs[wrong]
+      const { stage } =
+        step === null ? this.compiled.circuit.nodes[value ?? 0] : this.plan.steps[step]
+      const rounded = `${name} is wrong, because a client line magnifies the rounding of the reals that it decrypts.`
+      const unexplained = `${name} is wrong, and nothing in the program explains that. This is a fault in Sealpad.`
       this.diagnostics.push(
-        error(
-          'internal',
-          span,
-          `${name} is wrong, and nothing in the program explains that. This is a fault in Sealpad.`,
-        ),
+        stage > 0 && this.plan.digits > 0
+          ? error('precision-lost', span, rounded)
+          : error('internal', span, unexplained),
       )
     }
     const diagnostics = inOrder(this.diagnostics)
@@ -329,7 +383,7 @@ export class PaillierRun implements FinishedRun {
       canDecrypt &&
         !mantissas &&
         'It decrypts to no number: it has overflowed, or is under another key.',
-      this.isLoaded[index] && 'It comes from a file, so there is nothing to compare it with.',
+      this.isLoaded[index] && FROM_FILE,
       all.length > MOST_INSPECTED &&
         `Each value takes a decryption, so these are the first ${MOST_INSPECTED} of ${all.length}. An output shows them all.`,
     ]

@@ -4,6 +4,7 @@ import { bitLength } from '../../math/modular.ts'
 import {
   capacityOf,
   ciphertextBytes,
+  decryptedSteps,
   DEFAULT_MODULUS_BITS,
   keySetOf,
   securityBits,
@@ -17,12 +18,17 @@ import { variablesOf } from '../results.ts'
 /** A modular product on 2048 bits takes about this long, and the time grows with the square. */
 const PRODUCT_MS = 0.004
 
+export const productsIn = (step: PaillierStep): number =>
+  step.op === 'weightedSums'
+    ? step.rows.reduce((total, row) => total + row.length, 0)
+    : lengthOf(step.shape)
+
 function roughMilliseconds(plan: PaillierPlan): number {
-  const outputs = new Set(plan.outputs.map(({ step }) => step))
+  const outputs = new Set(decryptedSteps(plan))
   return plan.steps.reduce((total, step, index) => {
     const { modulusBits } = keySetOf(plan, step.keySet)
     const [count, power] = [lengthOf(step.shape), 1.5 * modulusBits]
-    const terms = step.op === 'weightedSums' ? step.plain.values.length : count
+    const terms = productsIn(step)
     const work =
       step.op === 'encrypt'
         ? count * power
@@ -80,17 +86,18 @@ export function summarizePaillier(compiled: PaillierCompiled): Analysis {
     })),
     capabilities: { keyKinds: ['secretKey', 'publicKey'], sealFiles: false, rawCalls: false },
     variables: variablesIn(compiled),
-    steps: (plan?.steps ?? []).map(({ op, operands, keySet, name, span }) => ({
+    steps: (plan?.steps ?? []).map(({ op, operands, keySet, name, span, stage }) => ({
       op,
       operands,
       result: 'ciphertext',
       keySet,
       name,
       span,
-      stage: 0,
+      stage,
       raw: false,
       state: null,
     })),
+    rounds: plan?.steps.reduce((most, { stage }) => Math.max(most, stage), 0) ?? 0,
     approximations: [],
     estimate: {
       ms: plan ? roughMilliseconds(plan) : 0,

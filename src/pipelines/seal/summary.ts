@@ -20,6 +20,7 @@ export function summarize(compiled: Compiled): Analysis {
     diagnostics,
     capabilities: CAPABILITIES,
     variables: variablesIn(compiled),
+    rounds: compiled.plan?.rounds ?? 0,
     approximations: prepared ? approximationsOf(prepared) : [],
   }
   if (!compiled.plan) {
