@@ -1,5 +1,6 @@
 import {
   BookOpen,
+  Brain,
   Compass,
   Download,
   FilePlus,
@@ -78,6 +79,7 @@ const TABLE = {
     icon: Upload,
     run: () => openDialog({ kind: 'upload' }),
   },
+  model: { title: 'Import a model…', icon: Brain, run: () => openDialog({ kind: 'model' }) },
   offline: {
     title: 'Download Sealpad for offline use',
     icon: Download,

@@ -14,13 +14,24 @@ import { useAnalyst } from './useAnalyst.ts'
 
 interface ColumnPickerProps {
   upload: Upload
+  /** For a model, which takes all the columns of numbers together. */
+  isOneMatrix?: boolean
   /** Null while the choice is being read, or cannot be. */
   onChange: (lines: DataLine[] | null) => void
 }
 
 /** A table's rows, in which the user ticks columns and settles what is ambiguous. */
-export function ColumnPicker({ upload, onChange }: ColumnPickerProps): ReactNode {
-  const [pick, setPick] = useState<Pick>({ options: {}, columns: null, apart: false })
+export function ColumnPicker({
+  upload,
+  isOneMatrix = false,
+  onChange,
+}: ColumnPickerProps): ReactNode {
+  const [pick, setPick] = useState<Pick>({
+    options: {},
+    columns: null,
+    startsWithAll: isOneMatrix,
+    apart: false,
+  })
   const answer = useAnalyst<Picked>(
     useCallback((api) => api.pickFromTable(upload, pick), [upload, pick]),
   )
@@ -55,7 +66,7 @@ export function ColumnPicker({ upload, onChange }: ColumnPickerProps): ReactNode
                 Tick all columns of numbers
               </button>
             )}
-            {chosen.length > 1 && (
+            {chosen.length > 1 && !isOneMatrix && (
               <Choice
                 label={`Variables from ${upload.name}`}
                 value={pick.apart ? 'apart' : 'matrix'}

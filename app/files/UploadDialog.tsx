@@ -1,9 +1,7 @@
 import { FileUp } from 'lucide-react'
 import { useCallback, useEffect, useState, type ReactNode } from 'react'
-import { formatBytes } from '../../src/model/figures.ts'
 import type { ObjectKind } from '../../src/model/files.ts'
 import { MAIN_KEY_SET } from '../../src/model/keys.ts'
-import { LIMITS } from '../../src/model/limits.ts'
 import { KeySetField } from '../keys/KeySetField.tsx'
 import { pinParameters } from '../parameters/settings.ts'
 import { closeDialog } from '../state/dialogs.ts'
@@ -18,7 +16,7 @@ import { isFailure } from '../worker/connection.ts'
 import { openWorkspace } from '../workspaces/start.ts'
 import { entriesFor, repeatedKind, type Amendment } from './entries.ts'
 import type { Identified, Identity } from './identify.ts'
-import type { Upload } from './upload.ts'
+import { readUpload, type Upload } from './upload.ts'
 import { isAwaited, isValue, withLoad } from './loading.ts'
 import { KIND_LABELS, PASTED } from './names.ts'
 import { clashesOf, ReplaceChoice, withoutFiles } from './Replacing.tsx'
@@ -51,16 +49,6 @@ interface UploadDialogProps {
   files?: File[]
   /** What the user has already said about those files. */
   preset?: Amendment
-}
-
-async function read(file: File): Promise<Upload | string> {
-  if (file.size > LIMITS.fileBytes) {
-    return `"${file.name}" has ${formatBytes(file.size)}; the limit is ${formatBytes(LIMITS.fileBytes)}.`
-  }
-  const buffer = await file.arrayBuffer().catch(() => null)
-  return buffer
-    ? { name: file.name, bytes: new Uint8Array(buffer) }
-    : `"${file.name}" could not be read. For a folder, choose the files in it.`
 }
 
 const keys = new WeakMap<Upload, number>()
@@ -116,7 +104,7 @@ export function UploadDialog(props: UploadDialogProps): ReactNode {
   const { identities, own = 'none', isPartial } = useIdentified(uploads) ?? {}
 
   const [add] = useState(() => async (files: File[], said?: Amendment): Promise<void> => {
-    const results = await Promise.all(files.map(read))
+    const results = await Promise.all(files.map(readUpload))
     setUnread(results.filter((result) => typeof result === 'string'))
     const added = results.filter((result) => typeof result !== 'string')
     setUploads((old) => [...old, ...added])

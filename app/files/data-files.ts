@@ -14,6 +14,7 @@ import {
 import { numericColumns } from '../../src/formats/table/columns.ts'
 import type { Table } from '../../src/formats/table/table.ts'
 import { tightRange } from '../../src/circuit/declared-ranges.ts'
+import type { Selection } from '../../src/import/samples.ts'
 import { plural } from '../../src/model/figures.ts'
 import { writeTableOptions, writeText, type TableOptions } from '../../src/model/tables.ts'
 import { describeShape, type Tensor } from '../../src/model/values.ts'
@@ -26,6 +27,10 @@ export interface DataLine {
   call: 'csv' | 'npy'
   /** The arguments after the file's name, as program text. */
   operands: string[]
+  /** The same choice, for the importer of models. */
+  selection: Selection
+  /** What a table calls the columns. */
+  columnTitles: string[]
 }
 
 export interface ArrayPreview {
@@ -40,6 +45,8 @@ export interface Pick {
   options: TableOptions
   /** Indices; null until the user ticks one. */
   columns: number[] | null
+  /** Whether all columns of numbers are ticked until then, and not just the first. */
+  startsWithAll: boolean
   /** A variable for each column, in place of one matrix. */
   apart: boolean
 }
@@ -67,7 +74,10 @@ function previewArray({ name, bytes }: Upload, member: string | null): ArrayPrev
   const operands = member === null ? [] : [writeText(member)]
   return {
     member,
-    outcome: { summary: summaryOf(array), line: { title: member, call: 'npy', operands } },
+    outcome: {
+      summary: summaryOf(array),
+      line: { title: member, call: 'npy', operands, selection: { member }, columnTitles: [] },
+    },
   }
 }
 
@@ -110,7 +120,13 @@ function linesOf(preview: TablePreview, columns: number[], { options, apart }: P
     const isAll = some.length > MAX_NAMED_COLUMNS && String(some) === String(preview.numericColumns)
     const which = isAll ? [] : some.length === 1 ? written : [`[${written.join(', ')}]`]
     const title = keys.length === 1 && typeof keys[0] === 'string' ? keys[0] : null
-    return { title, call: 'csv', operands: [...which, ...writeTableOptions(options)] }
+    return {
+      title,
+      call: 'csv',
+      operands: [...which, ...writeTableOptions(options)],
+      selection: { columns: isAll ? null : keys, options },
+      columnTitles: some.map((at) => preview.columns.at(at)?.label ?? `Column ${at + 1}`),
+    }
   }
   return apart ? columns.map((at) => line([at])) : [line(columns)]
 }
@@ -129,9 +145,9 @@ export function pickFromTable({ bytes }: Upload, pick: Pick): Picked {
   const picked = attempt((): Picked => {
     const book = openTable(sameAsLast(bytes))
     const table = previewedTable(book, pick.options)
-    const columns = (pick.columns ?? [numericColumns(table).at(0) ?? 0]).filter(
-      (at) => at < table.grid.width,
-    )
+    const numeric = numericColumns(table)
+    const first = pick.startsWithAll ? numeric : [numeric.at(0) ?? 0]
+    const columns = (pick.columns ?? first).filter((at) => at < table.grid.width)
     const outcome = outcomeOf(table, columns, pick.apart)
     if (typeof outcome !== 'string') {
       return { preview: previewTable(book, table, pick.options, outcome), columns, outcome }

@@ -1,6 +1,7 @@
 import { asUtf8, textOf } from '../../src/formats/text.ts'
 import { formatBytes } from '../../src/model/figures.ts'
 import { LIMITS } from '../../src/model/limits.ts'
+import { isModelFile } from '../models/model-file.ts'
 import { openDialog, useDialog } from '../state/dialogs.ts'
 import { useKeys } from '../state/keys.ts'
 import { notify } from '../state/notices.ts'
@@ -64,10 +65,12 @@ async function isProgram(file: File): Promise<boolean> {
   return PROGRAM_LINE.test(decodeProgram(new Uint8Array(head)) ?? '')
 }
 
-/** Programs open at once; anything else goes to the upload dialog, or joins the one that is open. */
+/** Programs open at once, and a model has a dialog of its own. Anything else goes to the upload dialog, or joins the one that is open. */
 export async function receiveFiles(files: File[]): Promise<void> {
   const { request } = useDialog.getState()
   if (files.length === 1 && /\.zip$/i.test(files[0].name)) return importZip(files[0])
+  if (request?.kind === 'model' || files.some(({ name }) => isModelFile(name)))
+    return openDialog({ kind: 'model', files })
   const arePrograms = await Promise.all(files.map(isProgram))
   const program = files.find((_, index) => arePrograms[index])
   if (!program && request?.kind === 'upload')

@@ -7,6 +7,7 @@ import { ArrayPicker } from '../files/ArrayPicker.tsx'
 import { ColumnPicker } from '../files/ColumnPicker.tsx'
 import type { DataIdentity, DataLine } from '../files/data-files.ts'
 import { closeDialog } from '../state/dialogs.ts'
+import { runAll } from '../state/running.ts'
 import { useView } from '../state/view.ts'
 import { Checkbox, Choice, Problem } from '../ui/Field.tsx'
 import { Form } from '../ui/Form.tsx'
@@ -67,7 +68,9 @@ export function ImportSteps({ files, model, data, identity }: ImportStepsProps):
     if (!result) return
     closeDialog()
     const name = model.replace(/\.onnx$/i, '') || 'model'
-    if (await openWorkspace({ name, ...result.source })) useView.setState({ column: 'program' })
+    if (!(await openWorkspace({ name, ...result.source }))) return
+    useView.setState({ column: 'program' })
+    await runAll()
   }
   function pick(chosen: DataLine[] | null): void {
     setLines(chosen)
@@ -75,7 +78,7 @@ export function ImportSteps({ files, model, data, identity }: ImportStepsProps):
   }
   const current = typed ?? shown?.ranges.map(asEnds) ?? []
   return (
-    <Form submit="Open the program" disabled={!result} onSubmit={() => void open()}>
+    <Form submit="Open and run" disabled={!result} onSubmit={() => void open()}>
       <h3 className="eyebrow">Data</h3>
       {identity.data === 'table' ? (
         <ColumnPicker upload={upload} isOneMatrix onChange={pick} />
@@ -102,7 +105,7 @@ export function ImportSteps({ files, model, data, identity }: ImportStepsProps):
             any other.
           </p>
           {current.length <= MOST_RANGES_SHOWN && (
-            <RangeGrid ranges={current} titles={lines?.at(0)?.titles} onChange={setTyped} />
+            <RangeGrid ranges={current} titles={lines?.at(0)?.columnTitles} onChange={setTyped} />
           )}
           <Problem>{isTypedWrong && 'Each range needs two numbers, the lower first.'}</Problem>
         </>

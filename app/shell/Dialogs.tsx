@@ -19,6 +19,9 @@ const CompareDialog = lazy(async () => ({
 const GalleryDialog = lazy(async () => ({
   default: (await import('../gallery/GalleryDialog.tsx')).GalleryDialog,
 }))
+const ModelDialog = lazy(async () => ({
+  default: (await import('../models/ModelDialog.tsx')).ModelDialog,
+}))
 const ShareDialog = lazy(async () => ({
   default: (await import('../workspaces/ShareDialog.tsx')).ShareDialog,
 }))
@@ -39,6 +42,8 @@ export function Dialogs({ request }: { request: DialogRequest | null }): ReactNo
       return <SaveStepDialog {...request} />
     case 'upload':
       return <UploadDialog {...request} />
+    case 'model':
+      return <ModelDialog {...request} />
     case 'workspaces':
       return <WorkspacesDialog />
     case 'secretKeys':

@@ -29,7 +29,7 @@ export function FileMenu(): ReactNode {
       <MenuSeparator />
       {items('workspaces', 'secretKeys')}
       <MenuSeparator />
-      {items('upload')}
+      {items('upload', 'model')}
       {COMMANDS.offline.enabled?.() && (
         <>
           <MenuSeparator />

@@ -41,8 +41,10 @@ export function handleShortcuts(): void {
   })
 }
 
-const takesFiles = (event: Event): boolean =>
-  !isOnPage() && (useDialog.getState().request?.kind === 'upload' || !isInDialog(event))
+function takesFiles(event: Event): boolean {
+  const open = useDialog.getState().request?.kind
+  return !isOnPage() && (open === 'upload' || open === 'model' || !isInDialog(event))
+}
 
 /** Left to itself, the browser would open a dropped file in place of this page. */
 export function handleDroppedFiles(): void {

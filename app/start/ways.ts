@@ -40,7 +40,7 @@ export const WAYS: Way[] = [
     title: 'Bring a model',
     about: 'ONNX, from PyTorch or scikit-learn',
     icon: Brain,
-    run: () => openDialog({ kind: 'upload' }),
+    run: () => openDialog({ kind: 'model' }),
   },
   {
     title: "Open a library's files",

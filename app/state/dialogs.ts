@@ -32,6 +32,7 @@ export type DialogRequest =
       files?: File[]
       preset?: Amendment
     }
+  | { kind: 'model'; files?: File[] }
   | { kind: 'workspaces' | 'secretKeys' | 'share' }
   /** Null is the open workspace. */
   | { kind: 'exportWorkspace'; id: string | null }

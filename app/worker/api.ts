@@ -5,6 +5,7 @@ import type { Progress, SessionApi, Source, StoredKey } from '../../src/session/
 import type { identify } from '../files/identify.ts'
 import type { pickFromTable } from '../files/data-files.ts'
 import type { Zipped } from '../code/zip.ts'
+import type { Proposal, Survey, Wishes } from '../models/reading.ts'
 import type { updateFiles } from './files.ts'
 
 type WithProgram<Method> = Method extends (source: Source, ...rest: infer Rest) => infer Result
@@ -26,6 +27,8 @@ export interface CoderApi extends FileKeeper {
   generateCode: WithProgram<typeof generateCode>
   describeProtocol: WithProgram<typeof describeProtocol>
   zipProject: (program: string, deployment: Deployment) => Zipped
+  surveyModel: (model: string) => Survey
+  proposeImport: (wishes: Wishes) => Proposal
 }
 
 interface Screener {
