@@ -21,8 +21,10 @@ interface PicturesProps {
 
 /** An image in shades of grey, or one of a stack of them. Both sides share one scale, so that a wrong value looks wrong. */
 export function Pictures({ shape, values, expected, isClear, outside }: PicturesProps): ReactNode {
-  const [stack, length] = [shape.slice(0, -2), lengthOf(shape.slice(-2))]
-  const [columns, count] = [shape[shape.length - 1], lengthOf(stack)]
+  const stack = shape.slice(0, -2)
+  const columns = shape[shape.length - 1]
+  const length = shape[shape.length - 2] * columns
+  const count = lengthOf(stack)
   const [chosen, choose] = useState(0)
   const index = Math.min(chosen, count - 1)
   const { ends, found, wanted } = useMemo(() => {

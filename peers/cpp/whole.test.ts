@@ -4,7 +4,7 @@ import { tmpdir } from 'node:os'
 import { dirname, join } from 'node:path'
 import { afterAll, beforeAll, describe, expect, test } from 'vitest'
 import { compile } from '../../src/compiler/compile.ts'
-import { identifier, namingBeside } from '../../src/emit/cpp/names.ts'
+import { CPP } from '../../src/emit/printers/cpp.ts'
 import { createFileReader } from '../../src/formats/reader.ts'
 import { OPERATIONS } from '../../src/model/operations.ts'
 import { generateCode, generateProject } from '../../src/session/code.ts'
@@ -342,7 +342,8 @@ test("no name becomes one of the compiler's or the headers' macros", async () =>
   const defined = execFileSync('g++', flags, { input, encoding: 'utf8' })
   const macros = new Set(defined.match(/(?<=^#define )\w+(?= |$)/gm))
   expect(macros).toContain('linux')
-  const { reserved } = namingBeside([])
+  const { identifier } = CPP
+  const reserved = new Set(CPP.keywords)
   const clashes = [...macros].filter((name) => macros.has(identifier(name)) && !reserved.has(name))
   expect(clashes).toEqual([])
 })

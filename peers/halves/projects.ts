@@ -82,8 +82,8 @@ export interface Server {
   url: string
   pid: number
   /** All that it has written to standard error. */
-  log(): string
-  stop(): Promise<unknown>
+  log: () => string
+  stop: () => Promise<unknown>
 }
 
 /** Starts a server on a free port of the loopback. */

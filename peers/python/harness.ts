@@ -9,7 +9,7 @@ import { command, python, type PythonLibrary } from '../libraries.ts'
 
 export const BINDINGS = ['seal-python', 'tenseal', 'pyfhel'] as const
 
-export const interpreterFor = (target: Target): Promise<string> =>
+const interpreterFor = (target: Target): Promise<string> =>
   python((target === 'helayers' ? 'pyhelayers' : target) as PythonLibrary)
 
 type Contents = Record<string, string | Uint8Array>

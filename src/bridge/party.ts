@@ -75,7 +75,7 @@ export function loadStep(setting: Setting, file: string): Step {
 
 export function settingOf({ source, keys, publicKeyOnly }: Party): Setting {
   const reader = createFileReader(source.files)
-  const compiled = compile(source.program, reader, false, publicKeyOnly)
+  const compiled = compile(source.program, reader, { publicKeyOnly })
   const problem = compiled.diagnostics.find(isError)
   if (problem) throw new Refusal(problem)
   if (!compiled.plan || compiled.plan.keySets.length > 1) {

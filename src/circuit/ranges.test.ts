@@ -98,12 +98,18 @@ function valuesFor({ nodes }, input) {
 const endsOf = ({ circuit, ranges }, index) =>
   expand(ranges.boundsOf(index), circuit.nodes[index].shape)
 
+const inputEnds = (program) =>
+  endsOf(
+    program,
+    program.circuit.nodes.findIndex(({ kind }) => kind === 'input'),
+  )
+
 test('every element stays within its bounds, for data at the ends of its ranges and between', () => {
   const shapes = [[5], [3, 4], [2, 3, 2], [90, 3], [45, 2, 3]]
   for (let seed = 0; seed < COUNT; seed++) {
     const text = randomProgram(seed, { linear: false, shapes })
     const program = lowered(text, seed % 2 ? 'ckks' : 'bfv')
-    const { low, high } = endsOf(program, 0)
+    const { low, high } = inputEnds(program)
     const { between } = dice(seed)
     for (let round = 0; round < 6; round++) {
       const stride = between(1, 1e6)
@@ -125,7 +131,7 @@ test('through linear steps the bounds are those of the closed form', () => {
   for (let seed = 0; seed < COUNT; seed++) {
     const text = randomProgram(seed, { linear: true, shapes: [[5], [3, 4], [2, 3, 2]] })
     const program = lowered(text)
-    const { low, high } = endsOf(program, 0)
+    const { low, high } = inputEnds(program)
     const last = (input) => valuesFor(program.circuit, input).at(-1)
     const base = last([...low])
     const moves = Array.from(low, (_, i) => last([...low].with(i, high[i])))

@@ -22,11 +22,11 @@ export interface EmitFlags {
 function writeProject(folder: string, project: ProjectFile[], flags: EmitFlags): void {
   const files = project.map((file) => ({ ...file, path: join(folder, file.path) }))
   writeFiles(files, flags)
-  for (const { path, private: isKey } of files) {
-    process.stdout.write(`${path}\n`)
-    if (isKey)
-      process.stderr.write(`Wrote the secret key to ${path}. Whoever has it can decrypt.\n`)
-  }
+  for (const { path } of files) process.stdout.write(`${path}\n`)
+  const secrets = files.filter((file) => file.private).map(({ path }) => path)
+  if (secrets.length === 0) return
+  const list = new Intl.ListFormat('en').format(secrets)
+  process.stderr.write(`Keep ${list} secret. The project's .gitignore names them.\n`)
 }
 
 export async function emitCommand(path: string, flags: EmitFlags): Promise<number> {

@@ -251,7 +251,7 @@ test('emit writes a project, and replaces no changed file unless forced', async 
 
   args.push('--out', out)
   expect((await sealpad(...args)).status).toBe(0)
-  expect(readdirSync(out)).toEqual(['README.md', 'client', 'server'])
+  expect(readdirSync(out)).toEqual(['.gitignore', 'README.md', 'client', 'server'])
   expect(readdirSync(join(out, 'server'))).toContain('server.cpp')
   expect((await sealpad(...args)).status).toBe(0)
 

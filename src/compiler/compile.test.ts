@@ -270,7 +270,7 @@ const PROGRAMS = [
   [
     'managed after raw',
     'ckks',
-    `${CKKS.replace('scheme ckks\n', '')}secret x = [1, 2, 3]\nr = addPlain(square(x), 1)\ny = sum(r) + x`,
+    `degree 16384\ncoeff [60, 40, 40, 40, 60]\nsecret x = [1, 2, 3]\nr = addPlain(square(x), 1)\ny = sum(r) + x`,
     [18, 19, 20],
     18,
   ],

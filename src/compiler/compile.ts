@@ -14,8 +14,8 @@ import { assemble } from './assemble.ts'
 import { withMostAssurance } from './assurance.ts'
 import { choose } from './choose.ts'
 import { chooseLayouts } from './layout/choose-layouts.ts'
-import { narrowToData } from './lowering/data-lines.ts'
 import { lower } from './lowering/lower.ts'
+import { narrowToData, shrinkRanges } from './narrowing.ts'
 import { pack } from './pack/pack.ts'
 import { prepare, type Prepared } from './prepare.ts'
 import type { Schedule } from './schedule.ts'
@@ -49,12 +49,19 @@ export interface Planned extends Attempted {
 
 export type Compiled = Planned | Unplanned
 
-/** `forThisData` sizes the parameters for the data at hand, not for all data in its ranges. */
+export interface CompileOptions {
+  /** Sizes the parameters for the data at hand, not for all data in its ranges. */
+  forThisData?: boolean
+  /** Narrows the ranges by so many steps of `shrinkRanges`. */
+  shrinkBy?: number
+  /** For a library that cannot encrypt with the secret key. */
+  publicKeyOnly?: boolean
+}
+
 export function compile(
   text: string,
   reader: FileReader,
-  forThisData = false,
-  publicKeyOnly = false,
+  { forThisData, shrinkBy, publicKeyOnly }: CompileOptions = {},
 ): Compiled {
   const program = parse(text)
   const { settings, diagnostics: settingProblems } = readSettings(program, reader)
@@ -76,6 +83,7 @@ export function compile(
         const lowered = lower(program, { ...aim, slots }, reader)
         checkSize(lowered, slots.count)
         if (forThisData) narrowToData(lowered.circuit)
+        if (shrinkBy) shrinkRanges(lowered.circuit, shrinkBy)
         return prepare(lowered, aim)
       },
       arrange: (prepared, target) => pack(prepared, chooseLayouts(prepared, target), target),

@@ -351,12 +351,14 @@ test(
   `${COUNT} programs agree in the clear, compiled and encrypted`,
   async () => {
     const session = new Session(nodeWasm)
-    const counts = { leastSpareBits: Infinity, unassured: 0 }
+    const counts = { leastSpareBits: Infinity, unassured: 0, refused: 0 }
     for (let seed = SEED * 1e6; seed < SEED * 1e6 + COUNT; seed++) {
       const { program, outputs } = randomProgram(seed)
       const { plan, diagnostics } = compile(program, createFileReader(new Map()))
       const told = `seed ${seed}\n${program.replace(/^(.{300}).+$/gm, '$1…')}\n`
-      expect.soft(diagnostics, told).toEqual([])
+      // Huge values that cancel can leave fewer than 20 bits, as doubles would. The message says how many.
+      if (/right to only \d+ bits/.test(diagnostics[0]?.message)) counts.refused++
+      else expect.soft(diagnostics, told).toEqual([])
       if (diagnostics.length > 0) continue
       const key = `${plan.parameters.scheme} ${plan.parameters.degree}`
       counts[key] = (counts[key] ?? 0) + 1
@@ -385,6 +387,7 @@ test(
       }
     }
     if (process.env.SEALPAD_PROGRAMS) console.log(counts)
+    expect(counts.refused).toBeLessThanOrEqual(COUNT / 30)
     expect(counts.unassured).toBeLessThanOrEqual(COUNT / 20)
   },
   120_000 + COUNT * 10_000,

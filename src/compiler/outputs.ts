@@ -1,5 +1,5 @@
 import { aimedError, sizeOfRange, toleranceOf, trustedFrom } from '../analysis/accuracy.ts'
-import { fitsSigned, type Truth } from '../analysis/circuit-oracle.ts'
+import { fitsModulus, fitsSigned, type Truth } from '../analysis/circuit-oracle.ts'
 import { CkksNoise, IntegerNoise } from '../analysis/noise.ts'
 import { isBounded } from '../math/interval.ts'
 import { hasBatching, modulusBitsAtLevel } from '../model/parameters.ts'
@@ -15,7 +15,8 @@ export function isShownSigned(
 ): boolean {
   const { plainModulus } = parameters
   if (plainModulus === null || prepared.settings.wrap) return prepared.settings.wrap !== 'allow'
-  const range = truth.extremes[node] ?? prepared.ranges[node]
+  const declared = prepared.ranges[node]
+  const range = fitsModulus(declared, plainModulus) ? declared : (truth.extremes[node] ?? declared)
   return range.low < 0 || fitsSigned(range, plainModulus)
 }
 

@@ -426,7 +426,7 @@ test('a public value that is also used in the clear is no argument', async () =>
     `${integers()}secret a = [1, 2]\npublic w = [3, 4]\ny = addPlain(multiplyPlain(a, w), w * 2)\noutput y`,
     { y: [9, 16] },
   )
-  expect(code).not.toContain('publicInputs')
+  expect(code).toContain('const PUBLIC_RULES: Rules = {}')
 })
 
 test('evaluation leaves its arguments as they were, and needs no secret key', async () => {

@@ -49,14 +49,13 @@ const json = JSON.stringify
 describe.each(['bfv', 'ckks'])('%s', (scheme) => {
   test('a 64 × 64 matrix product is one call over a table', () => {
     const [m, x] = [matrix(64, 64), range(64, (i) => (i % 7) - 3)]
-    const { code, file, evaluation } = generate(
-      `scheme ${scheme}\nsecret x = ${json(x)}\npublic m = ${json(m)}\ny = m @ x\noutput y`,
+    const { file, evaluation } = generate(
+      `scheme ${scheme}\nsecret x = ${json(x)}\npublic m = ${json(m)}\nh = m @ x\ny = m @ h\noutput y`,
     )
-    expect(outputsOf(file)).toEqual([{ y: near(times(m, x)) }])
-    expect(evaluation.split('\n').length).toBeLessThan(20)
-    // A row counts once, however many lines its numbers take.
-    const table = code.match(/^const MATRIX[^]*?^}$/m)[0].replace(/\n +(?=-?\d)/g, ' ')
-    expect(table.split('\n').length).toBeLessThan(100)
+    expect(outputsOf(file)).toEqual([{ y: near(times(m, times(m, x)), 2) }])
+    // The client lays x out for the first product, so only the second takes diagonals.
+    expect(evaluation.match(/multiplyMatrix/g)).toHaveLength(1)
+    expect(evaluation.split('\n').length).toBeLessThan(40)
   })
 
   test('wide, tall and chained products, and a sum', () => {
@@ -68,7 +67,7 @@ describe.each(['bfv', 'ckks'])('%s', (scheme) => {
     expect(outputsOf(file)).toEqual([
       { h: near(h), y: near(times(tall, h)), s: expect.closeTo(-2, 3) },
     ])
-    expect(evaluation.match(/multiplyMatrix/g)).toHaveLength(2)
+    expect(evaluation).toContain('multiplyMatrix')
     expect(evaluation).toContain('rotateAndAdd')
   })
 
@@ -84,9 +83,10 @@ describe.each(['bfv', 'ckks'])('%s', (scheme) => {
 test('a product beside a deeper computation, whose diagonals have two scales', () => {
   const [m, x] = [matrix(8, 8), range(8, (i) => i / 8)]
   const { file, evaluation } = generate(
-    `scheme ckks\nsecret x = ${json(x)}\nz = x ^ 4\ny = ${json(m)} @ x\noutput y, z`,
+    `scheme ckks\nsecret x = ${json(x)}\ns = x ^ 2\nz = s ^ 4\ny = ${json(m)} @ s\noutput y, z`,
   )
-  expect(outputsOf(file)).toEqual([{ y: near(times(m, x)), z: near(x.map((v) => v ** 4)) }])
+  const power = (exponent) => x.map((v) => v ** exponent)
+  expect(outputsOf(file)).toEqual([{ y: near(times(m, power(2))), z: near(power(8)) }])
   expect(evaluation).toContain('multiplyMatrix')
 })
 

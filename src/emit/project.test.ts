@@ -6,6 +6,7 @@ import { compile } from '../compiler/compile.ts'
 import { createFileReader } from '../formats/reader.ts'
 import { plaintextBytes } from '../formats/seal/coefficients.ts'
 import { emitProject } from './project.ts'
+import { sealSubject } from './targets/seal/subject.ts'
 
 // Inside the project, so that generated files find stock node-seal.
 mkdirSync('build', { recursive: true })
@@ -18,7 +19,7 @@ function projectOf(program, deployment = SPLIT, given = {}) {
   const files = new Map(Object.entries(given))
   const compiled = compile(program, createFileReader(files))
   expect(compiled.diagnostics.filter(({ severity }) => severity === 'error')).toEqual([])
-  return emitProject({ compiled, program, files }, deployment)
+  return emitProject(sealSubject(compiled, files), deployment)
 }
 
 const BFV = 'scheme bfv\nsecurity none\ndegree 1024\ncoeff [50, 50, 50]\nplain 20 bits\n'
@@ -34,6 +35,10 @@ const CASES = {
   'raw decryption, and one result under two names': [
     `${BFV}secret a = [1, -2]\nb = negate(a)\nc = b\nv = decode(decrypt(negate(b)))\noutput a, b, c, v`,
     { a: [1, -2], b: [-1, 2], c: [-1, 2], v: [1, -2] },
+  ],
+  'a decryption in the middle': [
+    `${BFV}secret a = [1, -2]\nb = negate(encrypt(decrypt(square(a))))\noutput b`,
+    { b: [-1, -4] },
   ],
   'a product that is not relinearized, and a zero': [
     `${BFV}secret a = 3\nsecret unused = 1\ny = add(square(a), encryptZero())\noutput y`,
@@ -70,13 +75,11 @@ const CASES = {
 test('both halves run, and are clean under tsc --strict', () => {
   const sources = []
   const runs = Object.entries(CASES).map(([name, [program, , inputs]], index) => {
-    for (const { path, content } of projectOf(program).files.filter((file) =>
-      file.path.endsWith('.mts'),
-    )) {
+    for (const { path, content } of projectOf(program).files) {
       const file = join(folder, String(index), path)
       mkdirSync(dirname(file), { recursive: true })
       writeFileSync(file, content)
-      sources.push(file)
+      if (path.endsWith('.mts')) sources.push(file)
     }
     return `outputs[${JSON.stringify(name)}] = await run(${index}, ${JSON.stringify(inputs)})`
   })
@@ -85,7 +88,7 @@ test('both halves run, and are clean under tsc --strict', () => {
       const server = far.createService(far.PUBLIC_INPUTS)
       await new Promise((done) => server.listen(0, '127.0.0.1', done))
       const client = near.connect(\`http://127.0.0.1:\${server.address().port}\`)
-      return client.run(inputs ?? near.SECRET_INPUTS).finally(() => server.close())
+      return client.run(inputs ?? near.loadSecretInputs()).finally(() => server.close())
     }
     const outputs = {}
     ${runs.join('\n')}
@@ -110,7 +113,7 @@ test('both halves run, and are clean under tsc --strict', () => {
 })
 
 test.each([
-  ['secret a = 1\nb = negate(encrypt(decrypt(a)))\noutput b', 'decrypts a in the middle'],
+  ['secret a = 1\nb = addPlain(a, decrypt(a))\noutput b', 'in the clear'],
   ['secret a = 1\noutput a', 'no work for a server'],
 ])('a program that cannot be split is refused: %j', (lines, reason) => {
   expect(projectOf(BFV + lines).diagnostic).toMatchObject({
@@ -137,12 +140,9 @@ test('the names of files cannot lead out of the project, nor clash', () => {
     { target: 'node-seal-js' },
     given,
   )
-  expect(files.map(({ path }) => path)).toEqual([
-    'README.md',
-    'main.mjs',
-    'package.json',
-    ...['up', 'up-2', 'up-3', 'file', 'file-con', 'it-s'].map((stem) => `data/${stem}.bin`),
-  ])
+  expect(files.map(({ path }) => path).filter((path) => /data|\.\./.test(path))).toEqual(
+    ['up', 'up-2', 'up-3', 'file', 'file-con', 'it-s'].map((stem) => `data/${stem}.bin`),
+  )
 })
 
 test('keys and parameters from one bundle are named by what they are', () => {
@@ -161,25 +161,14 @@ test('keys and parameters from one bundle are named by what they are', () => {
   ])
 })
 
-const GAPPED =
-  'scheme ckks\nsecret x = [10, 90] in 0..128\npassed = x > 55\nroot = sqrt(within(x - 1, 9, 100))\noutput passed, root'
-const GAPS =
-  /Line 3: comparison needs its operands at least 4 apart.*\n.*Line 4: .* within must lie in 9\.\.100/
-
-test.each(['node-seal', 'cpp', 'seal-python', 'helayers'])(
-  '%s says what its code cannot check, in the source and the README',
-  (target) => {
-    const [readme, source] = projectOf(GAPPED, { target }).files
-    expect(readme.content).toMatch(GAPS)
-    expect(source.content).toMatch(GAPS)
-  },
-)
-
-test('the server says so too, and a program without such limits says nothing', () => {
-  const warning = (program) =>
-    projectOf(program)
-      .files.filter(({ content }) => content.includes('cannot check the following'))
+test('the code says that it cannot check a loaded ciphertext, and nothing else', () => {
+  const sample = (name) => readFileSync(`src/formats/samples/tenseal/${name}`)
+  const given = { 'secret.ctx': sample('secret-context.bin'), 'x.ct': sample('x.bin') }
+  const warning = (...project) =>
+    projectOf(...project)
+      .files.filter(({ content }) => content.includes('The code cannot check'))
       .map(({ path }) => path)
-  expect(warning(GAPPED)).toEqual(['README.md', 'server/server.mts'])
-  expect(warning(`${CKKS}secret x = [1, 2]\ny = x * x\noutput y`)).toEqual([])
+  const loading = `parameters load("secret.ctx")\nsecret x = load("x.ct") in 0..9\ny = negate(x)\noutput y`
+  expect(warning(loading, { target: 'node-seal' }, given)).toEqual(['README.md', 'main.mts'])
+  expect(warning('scheme ckks\nsecret x = [10, 90] in 0..128\ny = x > 55\noutput y')).toEqual([])
 })

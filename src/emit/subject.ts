@@ -10,7 +10,7 @@ import type { Side, Target } from './targets.ts'
 import type { Backend } from './targets/backend.ts'
 
 /** One source file to write. */
-export interface Assignment {
+interface Assignment {
   backend: Backend
   wire: Wire | null
   /** In a project, the files that the program loads. */

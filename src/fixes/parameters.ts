@@ -183,7 +183,7 @@ class Refit {
 
     let nearest: Candidate | null = null
     for (const candidateText of texts) {
-      const chosen = compile(candidateText, reader, forThisData)
+      const chosen = compile(candidateText, reader, { forThisData })
       const problem = this.problemIn(chosen)
       if (problem?.code === 'too-deep') this.obstacle = problem.message
       if (chosen.plan && chosen.schedule.capacity.bits < 0) {

@@ -31,7 +31,7 @@ export interface Formula {
   onClient?: string
 }
 
-export type Work =
+type Work =
   | { kind: 'input' }
   | { kind: 'reshape' }
   | { kind: 'affine'; scale: NdArray; shift: NdArray }
@@ -48,7 +48,7 @@ export type Work =
     }
   | Formula
 
-export interface Origin {
+interface Origin {
   /** The model's name for it. */
   name: string
   operator: string

@@ -1,7 +1,7 @@
 import type { Shape } from '../model/values.ts'
 
 /** A `final` line turns the answer into probabilities or a label, and needs no consent. */
-export type Side = 'server' | 'client' | 'final'
+type Side = 'server' | 'client' | 'final'
 
 /** One line of an imported program, for a list of its layers. */
 export interface Line {

@@ -16,7 +16,7 @@ export const isWeighted = (layer: Layer): boolean =>
   (layer.kind === 'formula' && layer.hasWeights === true)
 
 /** Whether it holds nothing that was learnt. */
-export function isBare(layer: Layer): boolean {
+function isBare(layer: Layer): boolean {
   if (layer.kind === 'affine') return layer.scale.data.length === 1 && layer.shift.data.length === 1
   if (layer.kind !== 'formula') return !isWeighted(layer)
   return Object.entries(layer.constants ?? {}).every(

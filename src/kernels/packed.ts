@@ -24,7 +24,7 @@ export const packed = (parts: Term[], layout: Layout, padding: Padding): Packed 
 })
 
 /** `value` where `elements` has a number, and zero in the spare slots. */
-export function mask(builder: SlotBuilder, elements: Int32Array, value: Scalar): Term {
+function mask(builder: SlotBuilder, elements: Int32Array, value: Scalar): Term {
   const zero = builder.number(0)
   const used = elements.subarray(0, elements.findLastIndex((element) => element >= 0) + 1)
   const values = Array.from(used, (element) => (element < 0 ? zero : value))

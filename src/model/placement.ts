@@ -1,5 +1,5 @@
 /** For every choice of coordinates, slot `slot + Σ c × slotStride` holds number `index + Σ c × indexStride`. */
-export interface Block {
+interface Block {
   slot: number
   index: number
   /** Outermost first. A stride may be 0 or negative. */

@@ -53,7 +53,7 @@ export type Pattern = RotateAndAdd | WeightedSum | MatrixProduct
  * The rounds of a `for` loop, or the work on each ciphertext of a large value. A round is the steps
  * from its start up to the next one's. Those that make the same calls become a loop.
  */
-export interface Repeat {
+interface Repeat {
   kind: 'repeat'
   starts: number[]
   /** The step after the last round. */

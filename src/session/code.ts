@@ -1,4 +1,5 @@
 import { compile } from '../compiler/compile.ts'
+import { deployable } from '../compiler/deployable.ts'
 import { emit, type Code, type GeneratedCode, type Refused } from '../emit/emit.ts'
 import {
   emitProject,
@@ -20,6 +21,8 @@ import type { Source } from './protocol.ts'
 
 interface Ready {
   subject: Subject
+  /** Whether it was compiled for other parameters or ranges than a run is. */
+  mayDifferFromRun: boolean
   /** Why a single file could not read a file that the program loads. */
   unreadable(target: Target): Diagnostic | null
 }
@@ -38,15 +41,17 @@ function readied(source: Source, encrypting: Target): Ready | Refused {
     if (fault || !paillier.plan) return refused(fault)
     return {
       subject: paillierSubject(paillier),
+      mayDifferFromRun: false,
       unreadable: () => unreadableByPaillier(paillier.plan, program, files),
     }
   }
   const { publicKeyOnly }: TargetInfo = TARGETS[encrypting]
-  const compiled = compile(program, createFileReader(files), false, publicKeyOnly)
-  const fault = compiled.diagnostics.find(isError)
-  if (fault || !compiled.plan) return refused(fault)
+  const found = deployable(program, createFileReader(files), publicKeyOnly)
+  if (!found || 'code' in found) return refused(found)
+  const { compiled, notes } = found
   return {
-    subject: sealSubject(compiled, files, explainChoice(compiled).explanation),
+    subject: sealSubject(compiled, files, explainChoice(compiled).explanation, notes),
+    mayDifferFromRun: !!publicKeyOnly || notes.size > 0,
     unreadable: (target) => unreadableBySeal(compiled.plan, program, files, target),
   }
 }
@@ -77,8 +82,7 @@ export function generateCode(
   if (!code.ok) return code
   const diagnostic = side === 'whole' && ready.unreadable(target)
   if (diagnostic) return { ok: false, diagnostic, needsProject: true }
-  const { publicKeyOnly }: TargetInfo = TARGETS[client]
-  return publicKeyOnly ? forStepsOfRun(code, source) : code
+  return ready.mayDifferFromRun ? forStepsOfRun(code, source) : code
 }
 
 export function generateProject(source: Source, deployment: Deployment): Project {

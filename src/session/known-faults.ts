@@ -30,7 +30,7 @@ export async function faultInRun(
 /** For a caller that cannot wait for a run: where the forecast for the program's own data fails. */
 export function foreseenFault(source: Source): Diagnostic | undefined {
   if (asPaillier(source)) return undefined
-  const compiled = compile(source.program, createFileReader(source.files), true)
+  const compiled = compile(source.program, createFileReader(source.files), { forThisData: true })
   if (!compiled.plan || compiled.diagnostics.some(isError) || holds(compiled.schedule)) {
     return undefined
   }

@@ -4,7 +4,6 @@ import { areIntegers, hasComplex, isInteger } from '../../circuit/numbers.ts'
 import { clear, type Clear, type Value } from '../../circuit/values.ts'
 import { broadcastIndices, broadcastShape, sameSizes } from '../../math/indexing.ts'
 import { formatScalar, realPart } from '../../math/scalar.ts'
-import type { Circuit } from '../../model/circuit.ts'
 import { refuse } from '../../model/diagnostic.ts'
 import {
   describeShape,
@@ -164,10 +163,4 @@ export function loadLine(
       reading: target.slots?.batching === false ? 'coefficients' : 'slots',
     },
   )
-}
-
-/** Takes the data at hand for all there can be. */
-export function narrowToData({ inputs }: Circuit): void {
-  for (const input of inputs)
-    Object.assign(input, { range: tightRange(input.values), ends: undefined })
 }

@@ -48,6 +48,10 @@ test('Paillier values of one name travel under two', () => {
   const step = { op: 'load', name: 'x', operands: [], shape: [2], digits: 0, keySet: 'main' }
   const keySets = [{ name: 'main', modulusBits: 2048 }]
   const both = { request: [0, 1], response: [1], kept: [] }
-  const { stages } = paillierWire({ keySets, steps: [step, step], outputs: [] }, [both], [])
+  const { stages } = paillierWire(
+    { keySets, steps: [step, step], outputs: [], clear: new Map() },
+    [both],
+    [],
+  )
   expect(stages[0].request.map(({ part }) => part.name)).toEqual(['x', 'x_2'])
 })

@@ -37,7 +37,7 @@ export interface Parameter {
   fallback?: Snippet
 }
 
-export interface Field {
+interface Field {
   name: string
   type: Snippet
   about?: string

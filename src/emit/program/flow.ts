@@ -9,7 +9,7 @@ import type { Side } from '../targets.ts'
 // the client has the even ones, from 0, and the server's turn in stage s is 2s + 1.
 
 /** `numbers` are the slots of a decoded plaintext; a `tensor` is a value in the clear. */
-export type Holding = 'ciphertext' | 'plaintext' | 'numbers' | 'tensor' | 'nothing'
+type Holding = 'ciphertext' | 'plaintext' | 'numbers' | 'tensor' | 'nothing'
 
 export interface Vertex {
   operands: readonly number[]
@@ -79,7 +79,7 @@ export interface Handover {
   held: number[]
 }
 
-export const lastTurnOf = (vertices: readonly Vertex[]): number =>
+const lastTurnOf = (vertices: readonly Vertex[]): number =>
   vertices.reduce((last, { turn }) => Math.max(last, 2 * Math.ceil((turn ?? 0) / 2)), 2)
 
 export const isOwnTurn = (side: Side, turn: number): boolean =>

@@ -8,7 +8,7 @@ export interface Loop {
 }
 
 /** An operand is made in the same round, in the round before, or before the loop. */
-export type Read = { from: 'round' | 'previous'; place: number } | { from: 'outside' }
+type Read = { from: 'round' | 'previous'; place: number } | { from: 'outside' }
 
 /** A loop must be worth its table and its lists. */
 const FEWEST = { rounds: 3, sameCalls: 6, varyingCalls: 16 }

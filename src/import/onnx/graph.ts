@@ -117,7 +117,7 @@ function readInput(value: Message): GraphInput {
 }
 
 /** Runs `work`, and names `subject` in what it rejects. */
-export function about<T>(subject: string, work: () => T): T {
+function about<T>(subject: string, work: () => T): T {
   try {
     return work()
   } catch (thrown) {

@@ -21,7 +21,7 @@ import { rowShape, single, type Call, type Operators, type Translation } from '.
 /** For some axes, the positions to take along each. NaN is padding. */
 type Picks = Map<number, number[]>
 
-export const picked = (x: NdArray, picks: Picks, fill = 0): NdArray =>
+const picked = (x: NdArray, picks: Picks, fill = 0): NdArray =>
   [...picks].reduce((array, [axis, positions]) => take(array, axis, positions, fill), x)
 
 /** The axes are those of a row. Padding is any neighbour, times zero. */

@@ -20,7 +20,7 @@ import type { Call, Operator, Operators, Translation } from './operator.ts'
 type Fold = (values: Float64Array) => number
 
 /** `name` over some axes of a row. Neighbouring axes are taken as one. */
-export function reduced(x: Layer, axes: number[], name: string, effort: Effort): Layer {
+function reduced(x: Layer, axes: number[], name: string, effort: Effort): Layer {
   const long = axes.filter((axis) => x.shape[axis] > 1).sort((a, b) => b - a)
   if (long.length === 0) return x
   const last = long[0]

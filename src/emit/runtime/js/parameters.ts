@@ -4,7 +4,7 @@ import type { Plaintexts } from './plaintexts.ts'
 
 export const DEGREE: number = 8192
 
-export const SLOTS: number = DEGREE
+export const SLOTS: number = 8192
 
 export const PRIMES: bigint[] = []
 

@@ -4,13 +4,13 @@ import { createServer, type IncomingMessage, type Server, type ServerResponse } 
 import type { AddressInfo } from 'node:net'
 import { arrayBuffer } from 'node:stream/consumers'
 import { finished } from 'node:stream/promises'
-import { Sessions, type Computation, type Turn } from './sessions.ts'
+import { Sessions, type Computation, type Place } from './sessions.ts'
 import { BadMessage, Refusal, type Bytes, type Wire } from './wire.ts'
 
 type Route =
   | { name: 'health' | 'unknown' }
   | { name: 'keys'; mostBytes: number }
-  | { name: 'evaluate'; mostBytes: number; turn: Turn }
+  | { name: 'evaluate'; mostBytes: number; turn: Place }
 
 function routeOf(wire: Wire, path: string): Route {
   if (path === '/health') return { name: 'health' }

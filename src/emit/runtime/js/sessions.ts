@@ -25,7 +25,7 @@ export interface Computation {
 }
 
 /** Which request this is. The ids are empty where the protocol has none. */
-export interface Turn {
+export interface Place {
   keyId: string
   runId: string
   stage: number
@@ -62,7 +62,7 @@ export class Sessions {
     return keyId
   }
 
-  answer({ keyId, runId, stage }: Turn, request: Bytes): Bytes {
+  answer({ keyId, runId, stage }: Place, request: Bytes): Bytes {
     const session = this.#wire.keys ? this.#find(keyId) : this.#computation.open(new Uint8Array())
     const before = (which: number): string => `${keyId}-${runId}-${which}`
     const held = stage === 0 ? new Uint8Array() : this.#kept.get(before(stage))

@@ -11,7 +11,7 @@ import { startsOf, type FlatPrepared, type Formula } from './layout.ts'
 const { call } = PYTHON
 const ENCODER = ref('encoder')
 
-export const valuesOf = ({ data, shape }: NodeOf<'input' | 'constant'>): Scalar[] =>
+const valuesOf = ({ data, shape }: NodeOf<'input' | 'constant'>): Scalar[] =>
   firstSlots({ values: Array.from(data.values), period: data.period }, lengthOf(shape), 0)
 
 /** HElayers has overloads for integers, and those are narrow. */

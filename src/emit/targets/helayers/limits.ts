@@ -1,7 +1,7 @@
 import { isRaw } from '../../../model/circuit.ts'
 import { refuse } from '../../../model/diagnostic.ts'
 import { MAIN_KEY_SET } from '../../../model/keys.ts'
-import type { SealJob } from '../seal/binding.ts'
+import type { SealJob } from '../seal/job.ts'
 
 export function checkHelayers({ compiled: { settings, prepared }, side }: SealJob): void {
   const { nodes, outputs } = prepared.circuit

@@ -5,7 +5,8 @@ import { CKKS_WARNING } from '../../program/outputs.ts'
 import { buildProgram } from '../../program/program.ts'
 import { runtimeOf, workshopFor } from '../../program/workshop.ts'
 import { headingOf, type Backend } from '../backend.ts'
-import type { Binding, SealJob } from './binding.ts'
+import type { Binding } from './binding.ts'
+import type { SealJob } from './job.ts'
 import { explain } from './explanation.ts'
 import { sealFlow } from './flow.ts'
 import { sealGraph } from './graph.ts'
@@ -25,11 +26,23 @@ function memoryOf({ plan }: SealJob, { printer }: Binding): Library['memory'] {
   ]
 }
 
+/** Nothing can look into a ciphertext, so that is the one place where the code takes data on trust. */
+function uncheckedLoads({ compiled }: SealJob): string[] {
+  return compiled.prepared.circuit.nodes.flatMap((node) => {
+    if (node.kind !== 'load' || node.holds !== 'ciphertext') return []
+    const range = node.range
+      ? `lie in ${node.range.join('..')}`
+      : 'are small enough for the parameters'
+    return `The code cannot check that the values loaded on line ${node.span.line} ${range}.`
+  })
+}
+
 /** A target that makes the plan's SEAL calls one by one. */
 export function sealBackend(job: SealJob, binding: Binding): Backend {
   const { plan, side, choice } = job
   const { printer } = binding
   const isCkks = plan.parameters.scheme === 'ckks'
+  const notes = [...binding.notes, ...uncheckedLoads(job)]
 
   function build(): ReturnType<Backend['build']> {
     const graph = sealGraph(plan, side)
@@ -48,7 +61,7 @@ export function sealBackend(job: SealJob, binding: Binding): Backend {
     const library: Library = {
       ...binding,
       ...binding.makeKeys(keys),
-      heading: headingOf(job, printer, binding),
+      heading: headingOf(job, printer, { ...binding, notes }),
       parameters: {
         about: [choice && `Why these parameters: ${choice}`, about],
         declarations: binding.parameters,
@@ -76,5 +89,5 @@ export function sealBackend(job: SealJob, binding: Binding): Backend {
     }
     return built
   }
-  return { ...binding, build }
+  return { ...binding, notes, build }
 }

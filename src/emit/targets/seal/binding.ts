@@ -1,24 +1,13 @@
-import type { Planned } from '../../../compiler/compile.ts'
 import type { KeyKind } from '../../../model/keys.ts'
 import { traitsOf } from '../../../model/operations.ts'
-import type { Plan, Step } from '../../../model/plan.ts'
+import type { Step } from '../../../model/plan.ts'
 import type { ConstantDeclaration, Module, Parameter, Statement } from '../../module/module.ts'
 import { ref, type Part, type Snippet } from '../../module/snippet.ts'
 import type { Printer } from '../../printers/printer.ts'
 import type { Call } from '../../program/flow.ts'
-import type { Library, Order } from '../../program/library.ts'
+import type { Library } from '../../program/library.ts'
 import type { Distribution } from '../backend.ts'
-import type { SealKeys } from './keys.ts'
-
-export interface SealJob extends Order {
-  /** The calls to make. A split rewrites them, and in a project their files lie in `data/`. */
-  plan: Plan
-  compiled: Planned
-  /** Why the parameters were chosen; empty where the user wrote them all. */
-  choice: string
-  /** By input: why it takes less than its declared range. */
-  notes: Map<number, string>
-}
+import type { KeyNeeds, SealKeys } from './keys.ts'
 
 export type ObjectKind = KeyKind | 'ciphertext' | 'plaintext'
 
@@ -26,6 +15,7 @@ export type ObjectKind = KeyKind | 'ciphertext' | 'plaintext'
 export interface Binding
   extends
     Distribution,
+    KeyNeeds,
     Pick<Module, 'reexports' | 'builds'>,
     Pick<Library, 'copy' | 'keysInRecord'> {
   printer: Printer
@@ -41,8 +31,6 @@ export interface Binding
   /** Throws a Refusal for a job that this library cannot do. Quick: all targets may be asked. */
   check(): void
   type(kind: ObjectKind, isSeeded?: boolean): Snippet
-  /** The keys that a step needs, where they are not the one that SEAL asks for. */
-  keysFor?(step: Step): KeyKind[] | undefined
 
   /** The constants of the runtime's file `parameters`, and the type of the tools. */
   parameters: Module['parameters']['declarations']

@@ -8,7 +8,8 @@ import type { Datum } from '../../module/module.ts'
 import { code, ref, type Part, type Snippet } from '../../module/snippet.ts'
 import type { Constant, Node } from '../../program/flow.ts'
 import type { Workshop } from '../../program/library.ts'
-import type { Binding, SealJob } from './binding.ts'
+import type { Binding } from './binding.ts'
+import type { SealJob } from './job.ts'
 import type { SealKeys } from './keys.ts'
 
 /** As the runtime reads it: a list of numbers for each block. */

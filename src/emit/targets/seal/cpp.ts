@@ -5,14 +5,8 @@ import { define, giveBack, perform, verbatim, type Statement } from '../../modul
 import { capitalized, snakeCase } from '../../module/names.ts'
 import { code, joined, ref, type Part, type Snippet } from '../../module/snippet.ts'
 import { CPP } from '../../printers/cpp.ts'
-import {
-  constant,
-  evaluatorOperands,
-  methodOf,
-  type Binding,
-  type ObjectKind,
-  type SealJob,
-} from './binding.ts'
+import { constant, evaluatorOperands, methodOf, type Binding, type ObjectKind } from './binding.ts'
+import type { SealJob } from './job.ts'
 
 const { call, string } = CPP
 const CONTEXT = code`${ref('tools')}.context`

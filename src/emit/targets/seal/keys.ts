@@ -7,17 +7,22 @@ import {
   type KeySet,
 } from '../../../model/keys.ts'
 import { traitsOf } from '../../../model/operations.ts'
-import type { Opening, Step } from '../../../model/plan.ts'
+import { openingsOf, type Opening, type Step } from '../../../model/plan.ts'
 import { comment, inParagraphs, type Statement } from '../../module/module.ts'
 import { capitalized } from '../../module/names.ts'
 import { ref, type Snippet } from '../../module/snippet.ts'
 import type { Library, Workshop } from '../../program/library.ts'
-import type { Binding, SealJob } from './binding.ts'
+import type { SealJob } from './job.ts'
 
 export const KEY_ROLES = [...KEY_KINDS, 'generator', 'encryptor', 'decryptor', 'he'] as const
 type Role = (typeof KEY_ROLES)[number]
 
 const isForEvaluation = (kind: KeyKind): boolean => kind === 'relinKeys' || kind === 'galoisKeys'
+
+export interface KeyNeeds {
+  /** The keys that a step needs, where they are not the one that SEAL asks for. */
+  keysFor?(step: Step): KeyKind[] | undefined
+}
 
 /** The keys that one side's code holds, and their names. */
 export class SealKeys {
@@ -27,14 +32,11 @@ export class SealKeys {
   private readonly job: SealJob
   private readonly names = new Map<string, string>()
 
-  constructor(workshop: Workshop, job: SealJob, binding: Binding) {
+  constructor(workshop: Workshop, job: SealJob, binding: KeyNeeds) {
     this.workshop = workshop
     this.job = job
-    const { steps, outputs, keySets, clear } = job.plan
-    const openings = [
-      ...outputs,
-      ...[...clear.values()].flatMap((one) => (one.kind === 'decrypt' ? [one.opening] : [])),
-    ]
+    const { steps, keySets } = job.plan
+    const openings = openingsOf(job.plan)
     const keysFor = (step: Step): KeyKind[] =>
       binding.keysFor?.(step) ?? [traitsOf(step.op).key ?? []].flat()
     this.held = keySets.flatMap((set) => {

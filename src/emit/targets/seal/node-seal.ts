@@ -7,14 +7,8 @@ import { define, giveBack, perform, verbatim, type Statement } from '../../modul
 import { capitalized } from '../../module/names.ts'
 import { code, joined, ref, type Part, type Snippet } from '../../module/snippet.ts'
 import { javascript } from '../../printers/javascript.ts'
-import {
-  constant,
-  evaluatorOperands,
-  methodOf,
-  type Binding,
-  type ObjectKind,
-  type SealJob,
-} from './binding.ts'
+import { constant, evaluatorOperands, methodOf, type Binding, type ObjectKind } from './binding.ts'
+import type { SealJob } from './job.ts'
 
 const [SCOPE, SEAL] = [ref('scope'), ref('seal')]
 const CONTEXT = code`${ref('tools')}.context`

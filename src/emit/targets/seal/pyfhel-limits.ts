@@ -4,7 +4,7 @@ import { KEY_LABELS, type KeyKind } from '../../../model/keys.ts'
 import { OPERATIONS, traitsOf } from '../../../model/operations.ts'
 import { hasBatching, type Parameters } from '../../../model/parameters.ts'
 import type { Step } from '../../../model/plan.ts'
-import type { SealJob } from './binding.ts'
+import type { SealJob } from './job.ts'
 
 /** Why Pyfhel cannot make a call, or null if it can. */
 function obstacleTo({ op, raw, integer = 0 }: Step, { scheme, degree }: Parameters): string | null {

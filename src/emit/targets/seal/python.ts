@@ -6,14 +6,8 @@ import { capitalized, snakeCase } from '../../module/names.ts'
 import { code, ref, type Part, type Snippet } from '../../module/snippet.ts'
 import { PYTHON } from '../../printers/python.ts'
 import { pythonPackages } from '../backend.ts'
-import {
-  constant,
-  evaluatorOperands,
-  methodOf,
-  type Binding,
-  type ObjectKind,
-  type SealJob,
-} from './binding.ts'
+import { constant, evaluatorOperands, methodOf, type Binding, type ObjectKind } from './binding.ts'
+import type { SealJob } from './job.ts'
 
 const { call, string } = PYTHON
 
