@@ -1,9 +1,9 @@
 // A client for the Sealpad bridge. It has no dependencies: copy this file into your project.
 // MIT licence, the Sealpad authors.
 
-/** An integer beyond 2^53 is a decimal string. */
+/** A string is a text, or an integer beyond 2^53 in decimal. */
 export type Scalar = number | string | { re: number; im: number }
-export type Values = Scalar | Scalar[] | Scalar[][]
+export type Values = Scalar | Values[]
 export type KeyKind = 'secretKey' | 'publicKey' | 'relinKeys' | 'galoisKeys'
 export type Verdict = 'right' | 'wrong' | 'unchecked'
 export type Handle = string
@@ -23,6 +23,14 @@ export interface Parameters {
   scaleBits: number | null
 }
 
+export interface Fix {
+  title: string
+  program: string
+  /** Set where it moves work to the client. */
+  client?: true
+  cost?: string
+}
+
 /** The main fields of the report; `sealpad run --json` prints the same. */
 export interface Report {
   version: number
@@ -37,7 +45,8 @@ export interface Report {
     severity: 'error' | 'warning'
     line: number
     message: string
-    fix: { title: string; program: string } | null
+    fix: Fix | null
+    otherFix?: Fix
   }[]
 }
 

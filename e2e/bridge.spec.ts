@@ -154,7 +154,7 @@ test('bad requests get JSON-RPC errors', async ({ page }) => {
   await post(request(undefined, 'nothing'))
   for (const [text] of cases) await post(text)
   await expect
-    .poll(() => received.map(({ id, error }) => [id, error.code]))
+    .poll(() => received.flatMap(({ id, error }) => (error ? [[id, error.code]] : [])))
     .toEqual(cases.map(([, id, code]) => [id, code]))
   expect(received.at(-1).error.data).toMatchObject({ code: 'unknown-name', line: 2 })
 })

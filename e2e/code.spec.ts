@@ -100,7 +100,8 @@ test('the protocol view tells what crosses, and gives client and server as a zip
     expect.arrayContaining(['README.md', 'client/package.json', 'server/CMakeLists.txt']),
   )
   expect(strFromU8(files['README.md'])).toContain('No circuit privacy')
-  expect(strFromU8(files['client/client.mts'])).toContain('[41, 59]')
+  const holders = Object.keys(files).filter((path) => /41, 59/.test(strFromU8(files[path])))
+  expect(holders).toEqual(['client/example-inputs.json'])
 
   await showCode(page)
   await page.getByRole('radio', { name: 'Server' }).check()
@@ -111,8 +112,11 @@ test('the protocol view tells what crosses, and gives client and server as a zip
   )
 })
 
-test('a program that decrypts midway cannot be split', async ({ page }) => {
-  await startWith(page, 'scheme bfv\nsecret x = [1, 2]\ny = encrypt(decrypt(x))\noutput y\n')
+test('a program that decrypts midway takes a round', async ({ page }) => {
+  await startWith(
+    page,
+    'scheme bfv\nsecret x = [1, 2]\ny = negate(encrypt(decrypt(square(x))))\noutput y\n',
+  )
   await page.getByRole('tab', { name: 'Protocol' }).click()
-  await expect(page.getByLabel('error: unsupported')).toContainText('decrypts x in the middle')
+  await expect(panel(page, 'Before you deploy')).toContainText('Each round is a reaction')
 })

@@ -99,7 +99,7 @@ test('an output under the wrong key gets no tick from its step', async ({ page }
 test('an approximation states its interval, degree, error and gap', async ({ page }) => {
   await startWith(
     page,
-    'scheme ckks\nsecret x = [-3, 2] in -4..4\ny = sigmoid(x)\nz = relu(x)\noutput y, z\n',
+    'scheme ckks\nsecret x = [-3, 2] in -4..4\ny = sigmoid(x)\nz = sign(x)\noutput y, z\n',
   )
   await selectStep(page, 'y =')
   const sigmoid = panel(page, 'Approximation of sigmoid')
@@ -107,5 +107,5 @@ test('an approximation states its interval, degree, error and gap', async ({ pag
   await expect(sigmoid.locator('canvas')).toBeVisible()
   await selectStep(page, 'z =')
   // A thirty-second of the range's width.
-  await expect(panel(page, 'Approximation of relu')).toContainText('gap±0.25')
+  await expect(panel(page, 'Approximation of sign')).toContainText('gap±0.25')
 })

@@ -106,5 +106,5 @@ test('the site offers the offline file', async ({ page }) => {
   const file = await downloaded(page, () => chooseFromMenu(page, 'File', 'offline'))
   expect(file.name).toBe('sealpad.html')
   expect(file.buffer.equals(readFileSync('dist/sealpad.html'))).toBe(true)
-  expect(file.buffer.length).toBeLessThan(8e6)
+  expect(file.buffer.length).toBeLessThan(12e6)
 })

@@ -1,10 +1,11 @@
 import * as z from 'zod'
+import type { Given } from '../../src/bridge/inputs.ts'
 import { TARGETS, type Target } from '../../src/emit/targets.ts'
 import { fromBase64 } from '../../src/formats/base64.ts'
-import { complex, type Scalar } from '../../src/math/scalar.ts'
+import { complex } from '../../src/math/scalar.ts'
 import { COMPRESSIONS } from '../../src/model/files.ts'
 import { KEY_KINDS } from '../../src/model/keys.ts'
-import type { Tensor } from '../../src/model/values.ts'
+import { LIMITS } from '../../src/model/limits.ts'
 import { ERRORS, RpcError } from './rpc.ts'
 
 // Otherwise zod tries `new Function`, which the content security policy reports.
@@ -17,35 +18,35 @@ const bytes = z.string().transform((text, context) => {
   return z.NEVER
 })
 
-const scalar: z.ZodType<Scalar> = z.union([
+const scalar: z.ZodType<Given['values'][number]> = z.union([
   z
     .number()
     .refine(
       (x) => !Number.isInteger(x) || Number.isSafeInteger(x),
       'Send an integer beyond 2^53 as a decimal string',
     ),
-  z
-    .string()
-    .regex(/^-?\d{1,400}$/)
-    .transform(BigInt),
+  z.string(),
   z.object({ re: z.number(), im: z.number() }).transform(({ re, im }) => complex(re, im)),
 ])
-const row = z.array(scalar).min(1)
-const tensor: z.ZodType<Tensor> = z.union(
-  [
-    scalar.transform((value) => ({ shape: [], values: [value] })),
-    row.transform((values) => ({ shape: [values.length], values })),
-    z
-      .array(row)
-      .min(1)
-      .refine(
-        (rows) => rows.every(({ length }) => length === rows[0].length),
-        'The rows differ in length',
-      )
-      .transform((rows) => ({ shape: [rows.length, rows[0].length], values: rows.flat() })),
-  ],
-  'Expected a number, a list of numbers or a list of rows',
-)
+const arrayOf = (item: z.ZodType<Given>): z.ZodType<Given> =>
+  z
+    .array(item)
+    .min(1)
+    .refine(
+      (items) => items.every(({ shape }) => String(shape) === String(items[0].shape)),
+      'The rows differ in length',
+    )
+    .transform((items) => ({
+      shape: [items.length, ...items[0].shape],
+      values: items.flatMap(({ values }) => values),
+    }))
+
+const withAxes = (most: number): z.ZodType<Given> => {
+  const one = scalar.transform((value): Given => ({ shape: [], values: [value] }))
+  if (most === 0) return one
+  return z.union([one, arrayOf(withAxes(most - 1))], 'Expected a number, a text, or lists of those')
+}
+const tensor = withAxes(LIMITS.axes)
 
 const source = { program: z.string(), files: z.record(z.string(), bytes).default({}) }
 const party = { ...source, publicKeyOnly: z.boolean().default(false) }

@@ -35,7 +35,7 @@ import type { Command } from './command.ts'
 const analysis = (): Analysis | null => useResults.getState().analyzed?.analysis ?? null
 
 const firstFix = (): Fix | undefined =>
-  diagnosticsOf(currentSource(), useResults.getState()).find(({ fix }) => fix)?.fix
+  diagnosticsOf(currentSource(), useResults.getState()).find(({ fix }) => fix && !fix.client)?.fix
 
 function hasResults(): boolean {
   const { ran } = useResults.getState()

@@ -18,7 +18,7 @@ interface DiagnosticCardProps {
 }
 
 export function DiagnosticCard({ diagnostic, stale, showLine }: DiagnosticCardProps): ReactNode {
-  const { code, severity, span, message, sealMessage, fix, step } = diagnostic
+  const { code, severity, span, message, sealMessage, fix, otherFix, step } = diagnostic
   const [explaining, setExplaining] = useState(false)
   const Icon = severity === 'error' ? CircleX : TriangleAlert
   const helpButton = (
@@ -57,8 +57,9 @@ export function DiagnosticCard({ diagnostic, stale, showLine }: DiagnosticCardPr
             SEAL says: <code>{sealMessage}</code>
           </p>
         )}
+        {fix && otherFix && <FixButton fix={fix} stale={stale} />}
         {fix ? (
-          <FixButton fix={fix} stale={stale}>
+          <FixButton fix={otherFix ?? fix} stale={stale}>
             {helpButton}
           </FixButton>
         ) : (

@@ -33,6 +33,7 @@ export function FixButton({ fix, stale = false, children }: FixButtonProps): Rea
         </Button>
         {children}
       </div>
+      {fix.cost && <p className="muted small">That takes {fix.cost}.</p>}
       {previewing && !stale && (
         <Suspense>
           <FixDiff fix={fix} />

@@ -11,7 +11,7 @@ export function lateReader(): Plugin {
     resolveId: {
       filter: { id: /\/formats\/reader\.ts$/ },
       handler: (_id, importer = '') =>
-        importer.includes('/src/pipelines/')
+        /\/src\/(pipelines|bridge)\//.test(importer)
           ? normalizePath(resolve('app/worker/late-reader.ts'))
           : null,
     },

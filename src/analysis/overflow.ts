@@ -7,9 +7,16 @@ import type { SealParameters } from '../model/parameters.ts'
 import type { Range } from '../model/values.ts'
 import { fitsModulus, LARGEST_EXACT, type Truth } from './circuit-oracle.ts'
 
+/** A circuit, the ranges of its nodes, and those that are never computed. */
+interface Analysed {
+  circuit: Circuit
+  ranges: readonly Interval[]
+  dropped: ReadonlySet<number>
+}
+
 /** The nodes whose true values the plain modulus cannot tell apart. */
 export function wrappedNodes(
-  { nodes }: Circuit,
+  { circuit: { nodes }, dropped }: Analysed,
   truth: Truth,
   plainModulus: bigint | null,
 ): Set<number> {
@@ -17,6 +24,7 @@ export function wrappedNodes(
     const extremes = truth.extremes[index]
     return (
       nodes[index].holds !== 'data' &&
+      !dropped.has(index) &&
       !!extremes &&
       !!plainModulus &&
       !fitsModulus(extremes, plainModulus)
@@ -30,14 +38,14 @@ export function wrappedNodes(
  * sums and products are exact modulo the plain modulus, so a later step can also bring it back.
  */
 export function overflows(
-  circuit: Circuit,
+  analysed: Analysed,
   truth: Truth,
   { plainModulus }: SealParameters,
-  ranges: readonly Interval[],
 ): Diagnostic[] {
   if (plainModulus === null) return []
+  const { circuit, ranges } = analysed
   const { nodes, outputs } = circuit
-  const wrapped = wrappedNodes(circuit, truth, plainModulus)
+  const wrapped = wrappedNodes(analysed, truth, plainModulus)
   const wrappedOperands = nodes.map(({ operands }) => ({
     operands: operands.filter((i) => wrapped.has(i)),
   }))

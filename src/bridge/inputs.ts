@@ -1,15 +1,16 @@
 import { fitsModulus } from '../analysis/circuit-oracle.ts'
 import { nearest } from '../language/spelling.ts'
-import { slotsOf } from '../analysis/clear-values.ts'
+import { ClearValues, slotsOf } from '../analysis/clear-values.ts'
 import { outsideRange, tightRange } from '../circuit/declared-ranges.ts'
 import { asFloating, asInteger, formatScalar, isComplex, type Scalar } from '../math/scalar.ts'
+import { textCode } from '../math/text-code.ts'
 import { refuse, START } from '../model/diagnostic.ts'
 import { MAIN_KEY_SET } from '../model/keys.ts'
-import { traitsOf } from '../model/operations.ts'
 import { slotCount, type Parameters } from '../model/parameters.ts'
 import type { Placement } from '../model/placement.ts'
 import type { Plan, Step } from '../model/plan.ts'
-import { describeShape, type Tensor } from '../model/values.ts'
+import { describeShape, type Shape } from '../model/values.ts'
+import { checksOfInput, encryptionSteps } from './handover.ts'
 
 /** The index of the one secret input of that name. */
 export function inputNamed({ inputs }: Plan, name: string): number {
@@ -33,22 +34,30 @@ export function inputNamed({ inputs }: Plan, name: string): number {
   )
 }
 
-/** The steps that encrypt an input, one for each of its parts. */
-export function encryptionSteps({ steps, clear }: Plan, input: number): number[] {
-  return [...steps.keys()].filter((i) => {
-    const source = traitsOf(steps[i].op).encrypts && steps[steps[i].operands[0]]?.data?.source
-    const value = source && clear.get(source.value)
-    return value && value.kind === 'input' && value.input === input
-  })
-}
-
 /** Where an input's numbers lie in its ciphertexts; null for data without a name. */
 export function placementsOfInput(plan: Plan, name: string | null): Placement[] | null {
   if (name === null) return null
-  const encodes = encryptionSteps(plan, inputNamed(plan, name)).map(
-    (at) => plan.steps[plan.steps[at].operands[0]],
-  )
-  return encodes.map(({ data }) => data?.source?.placement ?? [])
+  const placements = encryptionSteps(plan, inputNamed(plan, name)).map((at) => {
+    const source = plan.steps[plan.steps[at].operands[0]].data?.source
+    return source && plan.clear.get(source.value)?.kind === 'input' ? source.placement : []
+  })
+  if (placements.some((placement) => placement.length > 0)) return placements
+  const message = `${name} is sent only in an encoding, so it cannot be read back.`
+  return refuse('unsupported', START, message)
+}
+
+/** Data as a caller gives it. A string is a text, or an integer in decimal. */
+export interface Given {
+  shape: Shape
+  values: (Scalar | string)[]
+}
+
+function numbersIn({ values }: Given, isText: boolean): Scalar[] {
+  return values.map((x) => {
+    if (typeof x !== 'string') return isText ? refuse('type', START, 'This input is text.') : x
+    if (isText) return textCode(x)
+    return /^-?\d{1,400}$/.test(x) ? BigInt(x) : refuse('type', START, `"${x}" is not a number.`)
+  })
 }
 
 function inScheme({ scheme }: Parameters, values: readonly Scalar[]): Scalar[] {
@@ -68,10 +77,11 @@ function inScheme({ scheme }: Parameters, values: readonly Scalar[]): Scalar[] {
 export function slotsOfInput(
   plan: Plan,
   name: string | null,
-  data: Tensor,
+  data: Given,
 ): [encode: Step, encrypt: Step][] {
   const { parameters, steps } = plan
-  const values = inScheme(parameters, Array.from(data.values))
+  const isText = name !== null && !!plan.inputs[inputNamed(plan, name)].texts
+  const values = isText ? numbersIn(data, true) : inScheme(parameters, numbersIn(data, false))
   const { low, high } = tightRange(values)
   if (name === null) {
     const [room, { plainModulus, scaleBits }] = [slotCount(parameters), parameters]
@@ -113,11 +123,14 @@ export function slotsOfInput(
   }
   const outside = ends && outsideRange({ shape, values }, ends)
   if (outside) refuse('out-of-range', span, `${name}: ${outside}`)
+  const inputs = plan.inputs.map((input, at) => (at === index ? { shape, values } : input))
+  const clear = new ClearValues(plan.clear, inputs, () => null)
+  for (const key of checksOfInput(plan, index)) clear.of(key)
   return encryptionSteps(plan, index).flatMap((at): [Step, Step][] => {
     const encode = steps[steps[at].operands[0]]
     if (!encode.data?.source) return []
     const { period, reading, source } = encode.data
-    const slots = slotsOf(source, values, parameters.plainModulus !== null)
+    const slots = slotsOf(source, clear.of(source.value) ?? [], parameters.plainModulus !== null)
     return [[{ ...encode, data: { values: slots, period, reading } }, steps[at]]]
   })
 }

@@ -1,19 +1,16 @@
-import { fitsModulus } from '../analysis/circuit-oracle.ts'
-import { grossError, toleranceOf } from '../analysis/accuracy.ts'
-import { compile, type Planned } from '../compiler/compile.ts'
+import type { Planned } from '../compiler/compile.ts'
+import { deployable } from '../compiler/deployable.ts'
 import { holds } from '../compiler/trial.ts'
 import { createFileReader } from '../formats/reader.ts'
-import { radius, widen } from '../math/interval.ts'
-import { reduce } from '../math/modular.ts'
-import { formatScalar, realPart, type Scalar } from '../math/scalar.ts'
-import { isError, Refusal, refuse, START } from '../model/diagnostic.ts'
+import { Refusal, refuse, START } from '../model/diagnostic.ts'
 import type { FileReader, LoadedObject } from '../model/files.ts'
 import { KEY_KINDS, KEY_LABELS, MAIN_KEY_SET, type KeyKind, type KeySet } from '../model/keys.ts'
 import type { Parameters } from '../model/parameters.ts'
 import type { Plan, Step } from '../model/plan.ts'
 import type { Shape } from '../model/values.ts'
 import type { Source } from '../model/results.ts'
-import { encryptionSteps, inputNamed } from './inputs.ts'
+import { encryptionSteps, expectHandles } from './handover.ts'
+import { inputNamed } from './inputs.ts'
 
 /** A program and keys for it. Keys and ciphertexts are named, and lie among the source's files. */
 export interface Party {
@@ -43,6 +40,8 @@ interface Setting {
   compiled: Planned
   plan: Plan
   reader: FileReader
+  /** Whether some input takes less than its declared range. */
+  isNarrowed: boolean
 }
 
 export function needKey({ keys }: Party, kind: KeyKind): void {
@@ -75,25 +74,17 @@ export function loadStep(setting: Setting, file: string): Step {
 
 export function settingOf({ source, keys, publicKeyOnly }: Party): Setting {
   const reader = createFileReader(source.files)
-  const compiled = compile(source.program, reader, { publicKeyOnly })
-  const problem = compiled.diagnostics.find(isError)
-  if (problem) throw new Refusal(problem)
-  if (!compiled.plan || compiled.plan.keySets.length > 1) {
+  const found = deployable(source.program, reader, publicKeyOnly)
+  if (found && 'code' in found) throw new Refusal(found)
+  if (!found || found.compiled.plan.keySets.length > 1) {
     refuse(
       'unsupported',
       START,
       'Handles are for BFV, BGV and CKKS programs with one key set. The method run takes any program.',
     )
   }
-  const clientLine = [...compiled.plan.clear.values()].find(
-    ({ onClient, kind }) => onClient && kind !== 'input' && kind !== 'constant',
-  )
-  if (clientLine)
-    refuse(
-      'unsupported',
-      clientLine.span,
-      'Handles are for programs without client lines. The method run takes any program.',
-    )
+  const { compiled, notes } = found
+  expectHandles(compiled.plan)
   const keySet: KeySet = {
     ...compiled.plan.keySets[0],
     sources: { ...compiled.plan.keySets[0].sources },
@@ -103,14 +94,16 @@ export function settingOf({ source, keys, publicKeyOnly }: Party): Setting {
     if (file) objectOf({ reader, plan: compiled.plan }, file, kind)
     keySet.sources[kind] = file ? { from: 'file', file } : { from: 'nowhere' }
   }
-  return { compiled, reader, plan: { ...compiled.plan, keySets: [keySet] } }
+  return {
+    compiled,
+    reader,
+    isNarrowed: notes.size > 0,
+    plan: { ...compiled.plan, keySets: [keySet] },
+  }
 }
 
-export function summaryOf({ plan, schedule, prepared, settings }: Planned): PartySummary {
-  const { plainModulus } = plan.parameters
-  const wraps = (node: number): boolean =>
-    !!plainModulus && !settings.wrap && !fitsModulus(prepared.ranges[node], plainModulus)
-  const holdsAllData = holds(schedule) && !prepared.circuit.outputs.some(({ node }) => wraps(node))
+export function summaryOf({ compiled: { plan, schedule }, isNarrowed }: Setting): PartySummary {
+  const holdsAllData = holds(schedule) && !isNarrowed
   return { parameters: plan.parameters, galoisSteps: plan.keySets[0].galoisSteps, holdsAllData }
 }
 
@@ -144,27 +137,4 @@ export function withInputs(setting: Setting, inputs: Record<string, Sealed<strin
     })
   })
   return { ...plan, steps }
-}
-
-/** Signed or from 0 as the output's range asks, and refused if they lie outside it. */
-export function asOutput(
-  { prepared, plan, settings }: Planned,
-  name: string | null,
-  slots: Scalar[],
-): Scalar[] {
-  const { plainModulus } = plan.parameters
-  const output = prepared.circuit.outputs.find((it) => it.name === name)
-  const range = output ? prepared.reach[output.node] : null
-  const fromZero =
-    plainModulus && (settings.wrap ? settings.wrap === 'allow' : range && range.low >= 0)
-  const values = fromZero ? slots.map((x) => reduce(x as bigint, plainModulus)) : slots
-  if (!range || settings.wrap) return values
-  const slack = plainModulus
-    ? radius(range) * 2 ** -45
-    : grossError(radius(range) || 1) + toleranceOf(prepared.precision, radius(range)).ceiling
-  const { low, high } = widen(range, slack)
-  const stray = values.find((x) => !(realPart(x) >= low && realPart(x) <= high))
-  if (stray === undefined) return values
-  const message = `${name} decrypts to ${formatScalar(stray)}, which the program cannot give for data in range. It was computed from other data or by another program, or it outgrew the parameters.`
-  return refuse('out-of-range', output!.span, message)
 }

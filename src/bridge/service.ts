@@ -1,23 +1,26 @@
 import { keyOf } from '../analysis/key-checks.ts'
 import { SlotArithmetic } from '../analysis/slot-arithmetic.ts'
+import type { Planned } from '../compiler/compile.ts'
 import type { WasmSource } from '../engines/seal/instance.ts'
 import { Vault } from '../engines/vault.ts'
-import { isComplex } from '../math/scalar.ts'
+import { reduce } from '../math/modular.ts'
+import { isComplex, type Scalar } from '../math/scalar.ts'
 import { refuse, START } from '../model/diagnostic.ts'
 import type { Compression } from '../model/files.ts'
 import { MAIN_KEY_SET, type KeyKind } from '../model/keys.ts'
 import { hasBatching, slotCount } from '../model/parameters.ts'
-import type { Step } from '../model/plan.ts'
+import type { Output, Plan, Step } from '../model/plan.ts'
 import { gathered } from '../model/placement.ts'
 import { lengthOf, type Tensor } from '../model/values.ts'
 import { EnginePool } from '../runtime/engine-pool.ts'
 import { execute } from '../runtime/execution.ts'
 import { Gauge } from '../runtime/measure.ts'
 import type { Progress } from '../model/results.ts'
-import { encryptionSteps, inputNamed, placementsOfInput, slotsOfInput } from './inputs.ts'
+import { encryptionSteps, openingsFor } from './handover.ts'
+import { inputNamed, placementsOfInput, slotsOfInput, type Given } from './inputs.ts'
 import { outcomeOf, refusalBySeal, type Outcome } from './outcome.ts'
+import { readable, readOutput, type Slots } from './outputs.ts'
 import {
-  asOutput,
   loadStep,
   needKey,
   objectOf,
@@ -28,6 +31,22 @@ import {
   type PartySummary,
   type Sealed,
 } from './party.ts'
+
+const partsOf = (plan: Plan, output: Output): number[] =>
+  openingsFor(plan, output).flatMap(({ parts }) => parts)
+
+function readInput(
+  { plan, settings }: Planned,
+  { name, shape }: Sealed<string>,
+  parts: Slots[],
+): Scalar[] {
+  const { plainModulus } = plan.parameters
+  const slots = parts.map(readable)
+  const [placements, length] = [placementsOfInput(plan, name), lengthOf(shape)]
+  const values = placements ? gathered(placements, slots, length, 0) : slots.flat().slice(0, length)
+  const isUnsigned = plainModulus && settings.wrap === 'allow'
+  return values.map((x) => (isUnsigned && typeof x === 'bigint' ? reduce(x, plainModulus) : x))
+}
 
 const UNCOMPRESSED = { compression: 'none', seeded: false } as const
 
@@ -50,7 +69,8 @@ export class BridgeService {
     party: Party,
   ): Promise<Outcome<PartySummary & { keys: Partial<Record<KeyKind, Uint8Array>> }>> {
     return outcomeOf(async () => {
-      const { compiled, reader } = settingOf(party)
+      const setting = settingOf(party)
+      const { compiled, reader } = setting
       const [keySet] = compiled.plan.keySets
       const { engine } = await new EnginePool(this.wasm, new Vault()).forPlan(compiled.plan, reader)
       const wanted: KeyKind[] = ['secretKey', 'publicKey', ...keySet.used]
@@ -63,13 +83,13 @@ export class BridgeService {
         (kind) =>
           [kind, engine.saveKey(keySet.name, kind, keySet.galoisSteps, UNCOMPRESSED)] as const,
       )
-      return { ...summaryOf(compiled), keys: Object.fromEntries(keys) }
+      return { ...summaryOf(setting), keys: Object.fromEntries(keys) }
     })
   }
 
   /** Checks that the party's keys are what they are said to be. */
   describe(party: Party): Promise<Outcome<PartySummary>> {
-    return outcomeOf(() => summaryOf(settingOf(party).compiled))
+    return outcomeOf(() => summaryOf(settingOf(party)))
   }
 
   /** Checks ciphertexts from elsewhere, and finds their shape. */
@@ -83,7 +103,7 @@ export class BridgeService {
       const input = name !== null && !output ? plan.inputs[inputNamed(plan, name)] : null
       const shape = (output ?? input)?.shape ?? [parts.length * room]
       const count =
-        output?.parts.length ??
+        (output && partsOf(plan, output).length) ??
         (input ? encryptionSteps(plan, plan.inputs.indexOf(input)).length : parts.length)
       if (count !== parts.length)
         refuse('bad-file', START, `${name} lies in ${count} ciphertexts, not ${parts.length}.`)
@@ -96,7 +116,7 @@ export class BridgeService {
     })
   }
 
-  encrypt(party: Party, name: string | null, data: Tensor): Promise<Outcome<Sealed<Uint8Array>>> {
+  encrypt(party: Party, name: string | null, data: Given): Promise<Outcome<Sealed<Uint8Array>>> {
     return outcomeOf(async () => {
       const { plan, reader } = settingOf(party)
       const calls = slotsOfInput(plan, name, data)
@@ -118,7 +138,12 @@ export class BridgeService {
           engine.free(plain)
         }
       })
-      return { name, shape: data.shape, complex: data.values.some(isComplex), parts }
+      return {
+        name,
+        shape: data.shape,
+        complex: data.values.some((x) => typeof x === 'object'),
+        parts,
+      }
     })
   }
 
@@ -146,19 +171,17 @@ export class BridgeService {
       const { entries, failures } = execute(engine, cache, plan, options)
       for (const [index, message] of failures) throw refusalBySeal(message, plan.steps[index])
 
-      const encrypted = plan.outputs.filter(
-        ({ parts }) => plan.steps[parts[0]]?.result === 'ciphertext',
-      )
+      const saved = (part: number): Uint8Array => {
+        const held = entries[part]?.held
+        if (!held) throw new Error(`Step ${part} did not run`)
+        return engine.save(held, 'none')
+      }
+      const sealed = plan.outputs.map((output) => {
+        const { name, shape, complex } = output
+        return { name, shape, complex, parts: partsOf(plan, output).map(saved) }
+      })
       return Object.fromEntries(
-        encrypted.map(({ name, shape, complex, parts }) => [
-          name,
-          {
-            name,
-            shape,
-            complex,
-            parts: parts.map((part) => engine.save(entries[part]!.held!, 'none')),
-          },
-        ]),
+        sealed.filter(({ parts }) => parts.length > 0).map((one) => [one.name, one]),
       )
     })
   }
@@ -187,25 +210,16 @@ export class BridgeService {
         const held = engine.call(step, [], [])
         try {
           const measurement = gauge.read(step, held, null)?.measurement
-          if (measurement?.random) {
-            refuse(
-              'wrong-key',
-              START,
-              'This decrypts to random numbers: it is for another key, or its noise or its values outgrew the parameters.',
-            )
-          }
+          if (measurement?.random) return null
           if (typeof measurement?.noiseBudget === 'number') budgets.push(measurement.noiseBudget)
           return engine.open(held, MAIN_KEY_SET, { reading, complex: sealed.complex })
         } finally {
           engine.free(held)
         }
       })
-      const length = lengthOf(sealed.shape)
-      const placements = output?.placements ?? placementsOfInput(plan, sealed.name)
-      const read = placements
-        ? gathered(placements, slots, length, 0)
-        : slots.flat().slice(0, length)
-      const values = asOutput(compiled, sealed.name, read)
+      const values = output
+        ? readOutput(compiled, output, slots)
+        : readInput(compiled, sealed, slots)
       return {
         shape: sealed.shape,
         values,

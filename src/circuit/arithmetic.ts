@@ -4,6 +4,7 @@ import type { PrimitiveBody } from '../model/circuit.ts'
 import { refuse } from '../model/diagnostic.ts'
 import { apply } from './apply.ts'
 import type { CircuitBuilder } from './builder.ts'
+import { onServer } from './client.ts'
 import { clear, scalar, type Value } from './values.ts'
 import { broadcast, commonShape } from './views.ts'
 
@@ -12,7 +13,8 @@ import { broadcast, commonShape } from './views.ts'
 /** A secret that is no scalar is broadcast by a node of its own, which layout can then place. */
 function elementwise(builder: CircuitBuilder, body: PrimitiveBody, ...operands: Value[]): Value {
   const shape = commonShape(builder, operands[0], operands[1] ?? operands[0])
-  const spread = operands.map((x) =>
+  const met = anySecret(builder, ...operands) ? operands.map((x) => onServer(builder, x)) : operands
+  const spread = met.map((x) =>
     builder.isSecret(x) && builder.shapeOf(x).length > 0 ? broadcast(builder, x, shape) : x,
   )
   return apply(builder, body, spread, shape)
@@ -110,14 +112,6 @@ export function expectReal(builder: CircuitBuilder, what: string, ...values: Val
   refuse(code, builder.span, `${what} needs real numbers, not complex ones.${instead}`)
 }
 
-const WITH_COMPARISONS: Partial<Record<RealFunctionName, string>> = {
-  abs: 'x * (2 * (x > 0) - 1)',
-  relu: 'x * (x > 0)',
-  sign: '(x > 0) - (x < 0)',
-  max: 'y + (x - y) * (x > y)',
-  min: 'y + (x - y) * (x < y)',
-}
-
 const LABELS: Partial<Record<RealFunctionName, string>> = {
   reciprocal: 'Division by a secret',
   greater: 'Comparison',
@@ -129,8 +123,7 @@ export function realFunction(
   ...operands: Value[]
 ): Value {
   if (anySecret(builder, ...operands)) {
-    const rewrite = WITH_COMPARISONS[fn]
-    builder.refuseIfExact(fn, rewrite && `, or for small ranges write ${rewrite}`)
+    builder.refuseIfExact(fn)
     builder.refuseIfAdditive(fn === 'reciprocal' ? 'a division by a secret' : `${fn} of a secret`)
   }
   expectReal(builder, LABELS[fn] ?? fn, ...operands)

@@ -59,6 +59,8 @@ export class CircuitBuilder {
   readonly wholeInputs = new Map<number, number[]>()
   /** Whether the statement at hand is a client line. */
   isClientLine = false
+  /** The text that each hash stands for. */
+  readonly spellings = new Map<Scalar, string>()
   private readonly remembered = new Map<string, number>()
   /** How many numbers have been made so far. */
   readonly made = { clear: 0, secret: 0 }
@@ -242,6 +244,8 @@ export class CircuitBuilder {
   }
 
   shapeOf(value: Value): Shape {
+    if (value.kind === 'texts') return this.shapeOf(value.codes)
+    if (value.kind === 'list') return [value.items.length]
     return (this.nodeOf(value) ?? this.untouched(value)).shape
   }
 
@@ -275,11 +279,13 @@ export class CircuitBuilder {
   }
 
   noteShapeRead(value: Value): void {
+    if (value.kind === 'texts') this.noteShapeRead(value.codes)
     if (value.kind === 'node') this.circuit.shapesRead.add(value.index)
   }
 
   describe(value: Value): string {
     if (value.kind === 'text' || value.kind === 'list') return 'text in quotes'
+    if (value.kind === 'texts') return 'text, which only ==, !=, isin and groupsum take'
     if (value.kind === 'clear') return `clear data (${describeShape(value.shape)})`
     const { holds } = this.circuit.nodes[value.index]
     if (holds === 'data') return 'known only when the program runs'

@@ -89,8 +89,11 @@ export class Ranges {
       return node.known ? narrower(wide, node.known) : wide
     }
     const isPlain = !node.complex && margin === 0 && !node.known
-    const apply = elementwiseRule(node, identities, finish)
-    const found = apply?.(operands.map(({ bounds }) => bounds)) ?? this.ownBounds(node, operands)
+    const isFlag = node.isFlag || node.kind === 'compare'
+    const apply = isFlag ? null : elementwiseRule(node, identities, finish)
+    const found = isFlag
+      ? uniform({ low: 0, high: 1 })
+      : (apply?.(operands.map(({ bounds }) => bounds)) ?? this.ownBounds(node, operands))
     const bounds = apply || isPlain || node.kind === 'constant' ? found : mapBounds(found, finish)
     const tracked: Tracked = {
       shape: node.shape,

@@ -4,7 +4,10 @@ import { plural } from '../model/figures.ts'
 import { describeShape, lengthOf } from '../model/values.ts'
 import { add, compare, multiply } from './arithmetic.ts'
 import type { CircuitBuilder } from './builder.ts'
-import { checked } from './client.ts'
+import { checked, onServer } from './client.ts'
+import { lookUp } from './queries/lookup.ts'
+import { heldByClient, knownToBe } from './queries/sides.ts'
+import { rearranged } from './text.ts'
 import { clear, scalar, type Value } from './values.ts'
 import { commonShape, reshape, take, transpose, view } from './views.ts'
 
@@ -21,7 +24,10 @@ interface Stretch {
 }
 
 /** NumPy's indexing: positions and slices make one view, and lists of positions then pick from it. */
-export function subscripted(builder: CircuitBuilder, x: Value, subscripts: Subscript[]): Value {
+export const subscripted = (builder: CircuitBuilder, x: Value, subscripts: Subscript[]): Value =>
+  rearranged(builder, x, (numbers) => picked(builder, numbers, subscripts))
+
+function picked(builder: CircuitBuilder, x: Value, subscripts: Subscript[]): Value {
   const shape = builder.shapeOf(x)
   const given = subscripts.filter(({ kind }) => kind !== 'newAxis').length
   if (shape.length === 0)
@@ -89,7 +95,8 @@ function pickAll(
     commonShape(builder, index, positions)
     return add(builder, multiply(builder, index, scalar(BigInt(shape[axis]))), positions)
   }, first.positions)
-  return take(builder, reshape(builder, together, merged), flat, place)
+  const pick = builder.isSecret(flat) ? lookUp : take
+  return pick(builder, reshape(builder, together, merged), flat, place)
 }
 
 function positionOf(builder: CircuitBuilder, position: Value, size: number): number {
@@ -97,22 +104,35 @@ function positionOf(builder: CircuitBuilder, position: Value, size: number): num
   return at < 0 ? at + size : at
 }
 
-function positionsOf(builder: CircuitBuilder, positions: Value, size: number): Value {
-  if (builder.isSecret(positions)) {
-    const message = 'An index must be clear. Look the value up on a client line.'
+/** Positions that count from the back where they are negative, as positions from the front. */
+function fromFront(builder: CircuitBuilder, positions: Value, size: number): Value {
+  if (builder.rangeOf(positions).low >= 0) return positions
+  const fromBack = compare(builder, '<', positions, scalar(0n))
+  const moved = add(builder, positions, multiply(builder, fromBack, scalar(BigInt(size))))
+  return knownToBe(builder, moved, 0, size - 1)
+}
+
+function secretPositions(builder: CircuitBuilder, positions: Value, size: number): Value {
+  if (!builder.exact) {
+    const message = `${builder.scheme.label} cannot look up a secret index. Use scheme bfv, or look it up on a client line.`
     refuse('unsupported', builder.span, message)
   }
+  const { low, high } = builder.rangeOf(positions)
+  if (low < -size || high >= size) {
+    const message = `This index can be anything in ${low}..${high}, but the table has the positions 0..${size - 1}. Declare its range with "in 0..${size - 1}".`
+    refuse('out-of-range', builder.span, message)
+  }
+  const held = low < 0 && heldByClient(builder, positions)
+  return onServer(builder, fromFront(builder, held ? held.value : positions, size))
+}
+
+function positionsOf(builder: CircuitBuilder, positions: Value, size: number): Value {
+  if (builder.isSecret(positions)) return secretPositions(builder, positions, size)
   if (positions.kind === 'node') {
     if (!builder.holdsIntegers(positions))
       refuse('type', builder.span, 'An index must be a whole number. Write round(…) around it.')
-    const within = checked(builder, positions, {
-      low: scalar(BigInt(-size)),
-      high: scalar(BigInt(size - 1)),
-    })
-    const fromBack = compare(builder, '<', within, scalar(0n))
-    return builder.rangeOf(within).low >= 0
-      ? within
-      : add(builder, within, multiply(builder, fromBack, scalar(BigInt(size))))
+    const ends = { low: scalar(BigInt(-size)), high: scalar(BigInt(size - 1)) }
+    return fromFront(builder, checked(builder, positions, ends), size)
   }
   const { shape, values } = builder.clearOf(positions, 'An index')
   return clear(

@@ -16,12 +16,19 @@ export interface Clear extends Tensor, Written {
   rounded?: true
 }
 
+/** An array of text, as the hashes that stand for it. */
+export interface Texts {
+  kind: 'texts'
+  codes: Value
+}
+
 /** What an expression stands for. */
 export type Value =
   | Clear
+  | Texts
   | { kind: 'node'; index: number }
   | { kind: 'text'; text: string }
-  /** A list with text in it: the columns of `csv`. */
+  /** A list with text in it: the columns of `csv`, or data. */
   | { kind: 'list'; items: Value[] }
 
 export function clear(shape: Shape, values: Values): Clear {

@@ -47,6 +47,7 @@ function addRun(sealpad: Command, finish: Finish): void {
     .argument('<program.he>')
     .option('--json', 'print the report as JSON instead')
     .option('--fix', 'follow the fixes, and rewrite the file if they end in a right result')
+    .option('--client', 'let those fixes move work to the client, which then sees more')
     .option('--calls', 'list every SEAL call, also of a line that has many')
     .option('--no-trace', 'skip measuring each step; outputs are still checked')
     .option('--save <folder>', 'write the parameters, keys and encrypted outputs')

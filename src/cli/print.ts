@@ -1,5 +1,5 @@
 import { formatScalar, type Scalar } from '../math/scalar.ts'
-import { isError, type Diagnostic } from '../model/diagnostic.ts'
+import { isError, type Diagnostic, type Fix } from '../model/diagnostic.ts'
 import { formatBytes, formatScale } from '../model/figures.ts'
 import { describeParameters } from '../model/parameters.ts'
 import type { Shape } from '../model/values.ts'
@@ -100,13 +100,16 @@ function stepLines(run: RunResult, allCalls: boolean): string[] {
   return rows.length > 0 ? [...table(header, rows, 3), ...hint] : []
 }
 
+const offer = ({ title, client, cost }: Fix): string =>
+  `${printable(title)} (${cost ? `${cost}; ` : ''}apply with --fix${client ? ' --client' : ''})`
+
 export function diagnosticLines(
   diagnostic: Diagnostic,
   program: string,
   file: string,
   stream?: NodeJS.WriteStream,
 ): string[] {
-  const { code, severity, span, message, sealMessage, fix } = diagnostic
+  const { code, severity, span, message, sealMessage, fix, otherFix } = diagnostic
   const before = program.slice(0, span.start).split(/\r\n?|\n/)
   const [line, column] = [before.length, before.at(-1)!.length]
   const text = program.split(/\r\n?|\n/)[line - 1]
@@ -122,7 +125,8 @@ export function diagnosticLines(
     `  ${line} | ${excerpt}`,
     `  ${gutter} | ${' '.repeat(column - from)}${paint(colour, marks, stream)}`,
     ...(sealMessage ? [`  ${gutter} = SEAL says: ${sealMessage}`] : []),
-    ...(fix ? [`  ${gutter} = fix: ${printable(fix.title)} (apply with --fix)`] : []),
+    ...(fix ? [`  ${gutter} = fix: ${offer(fix)}`] : []),
+    ...(otherFix ? [`  ${gutter} = or: ${offer(otherFix)}`] : []),
   ]
 }
 

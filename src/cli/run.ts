@@ -2,6 +2,7 @@ import { nodeWasm } from '../engines/seal/node-wasm.ts'
 import { followFixes } from '../fixes/follow.ts'
 import { toReport } from '../session/report.ts'
 import { Session } from '../session/session.ts'
+import { UsageError } from './errors.ts'
 import { exportFormat, fileToExport } from './export.ts'
 import { applyFixes } from './fix.ts'
 import { formatResult } from './print.ts'
@@ -13,6 +14,7 @@ import { writeFiles, type OutputFile } from './write.ts'
 export interface RunFlags extends SaveFlags {
   json?: boolean
   fix?: boolean
+  client?: boolean
   calls?: boolean
   trace: boolean
   export?: string
@@ -20,6 +22,7 @@ export interface RunFlags extends SaveFlags {
 }
 
 export async function runCommand(path: string, flags: RunFlags): Promise<number> {
+  if (flags.client && !flags.fix) throw new UsageError('--client goes with --fix.')
   saveOptions(flags)
   if (flags.export !== undefined) exportFormat(flags.export)
   const source = readSource(path)
@@ -27,7 +30,7 @@ export async function runCommand(path: string, flags: RunFlags): Promise<number>
   const session = new Session(nodeWasm, { onProgress: progress.show })
   const options = { trace: flags.trace, once: !flags.fix }
   const followed = flags.fix
-    ? await followFixes(session, source, options)
+    ? await followFixes(session, source, { ...options, client: flags.client })
     : { program: source.program, titles: [], result: await session.run(source, options) }
   progress.end()
   const { program, titles, result } = followed

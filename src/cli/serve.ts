@@ -13,19 +13,14 @@ const HOST = '127.0.0.1'
 const SITE = fileURLToPath(new URL('../../dist', import.meta.url))
 
 function explain(error: NodeJS.ErrnoException, port: number): Error {
-  switch (error.code) {
-    case 'EADDRINUSE':
-      return new CommandError(
-        `Port ${port} is in use. If Sealpad is running already, open http://${HOST}:${port}/. ` +
-          'Otherwise choose another port with --port.',
-      )
-    case 'EACCES':
-      return new CommandError(
-        `This user may not listen on port ${port}. Choose another with --port.`,
-      )
-    default:
-      return error
+  if (error.code === 'EADDRINUSE') {
+    return new CommandError(
+      `Port ${port} is in use. If Sealpad is running already, open http://${HOST}:${port}/. ` +
+        'Otherwise choose another port with --port.',
+    )
   }
+  if (error.code !== 'EACCES') return error
+  return new CommandError(`This user may not listen on port ${port}. Choose another with --port.`)
 }
 
 export async function listen(folder: string, port: number): Promise<Server> {

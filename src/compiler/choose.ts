@@ -217,13 +217,13 @@ class Search {
       const way =
         reached > 0
           ? `Write "precision ${reached} bits", or declare narrower ranges.`
-          : 'Declare narrower ranges, or compute in stages and decrypt in between.'
+          : 'Declare narrower ranges, or refresh values on client lines.'
       const message = `With the primes that ${secure} at ${room} the result could be ${reached > 0 ? `right to only ${plural(reached, 'bit')}` : 'all noise'}, and the program asks for ${plural(prepared.precision.bits, 'bit')} of precision. ${way}`
       refuse('too-deep', nearest.precision.span, message)
     }
     const { largest } = largestValue(prepared)
     const size = largest > 2 ** 16 ? ` on values up to ${formatScalar(largest, 2)}` : ''
-    const message = `The program has ${plural(deepest.depth, 'product')} in a row${size}, and the primes that ${secure} at ${room} run out here. SEAL cannot refresh a ciphertext: use fewer products in a row, narrower ranges${settings.scheme === 'ckks' ? ' or less precision' : ''}, or decrypt in between.`
+    const message = `The program has ${plural(deepest.depth, 'product')} in a row${size}, and the primes that ${secure} at ${room} run out here. The server cannot refresh a ciphertext: use fewer products in a row, narrower ranges${settings.scheme === 'ckks' ? ' or less precision' : ''}, or a client line.`
     return refuse('too-deep', refusal?.span ?? nearest?.capacity.span ?? deepest.span, message)
   }
 }

@@ -1,6 +1,5 @@
 import { describe, expect, test } from 'vitest'
 import {
-  CKKS,
   compiled,
   errorOf,
   firstError,

@@ -110,7 +110,7 @@ export function compile(
     ...blockers,
     ...(keyProblems.some(isError) ? [] : refusals),
     ...silent.values(),
-    ...(settings.wrap ? [] : overflows(circuit, truth, parameters, prepared.ranges)),
+    ...(settings.wrap ? [] : overflows(prepared, truth, parameters)),
   ])
   const runnable = !blockers.some(isError)
   return {

@@ -1,9 +1,10 @@
 import { precisionOf, type Precision } from '../analysis/accuracy.ts'
 import { Ranges } from '../circuit/ranges.ts'
-import type { Interval } from '../math/interval.ts'
+import { radius, type Interval } from '../math/interval.ts'
 import { isSmooth } from '../math/real-functions.ts'
 import { ancestry, isRaw, type Circuit, type Node } from '../model/circuit.ts'
 import { isError, type Diagnostic } from '../model/diagnostic.ts'
+import { MAX_PRIME_BITS } from '../model/parameters.ts'
 import type { Assurance, Settings } from '../model/settings.ts'
 import { fitApproximations, isCorner, type NodeApproximation } from './approximations.ts'
 import type { GuardReading } from './guards/guard-builder.ts'
@@ -64,7 +65,7 @@ export function prepare(lowered: Lowered, settings: Settings): Prepared {
   const aim = { ranges, passing, precision, assurance, skipped: dropped }
   const { fits, reach, problems } = fitApproximations(circuit, aim, options)
   dropWhere((_, index) => problems.get(index) ?? null)
-  for (const index of idleNodes(circuit)) dropped.add(index)
+  for (const index of idleNodes(circuit, integers ? ranges : null)) dropped.add(index)
 
   const guardReadings = new Map<number, GuardReading>()
   const analysed = {
@@ -84,12 +85,24 @@ export function prepare(lowered: Lowered, settings: Settings): Prepared {
   return { ...analysed, lowered, dependsOnAssurance, precision, diagnostics }
 }
 
-/** What no name, output or check needs, such as a decryption that only `len` looked at. */
-function idleNodes({ nodes, outputs }: Circuit): number[] {
+/**
+ * What no name, output or check needs, such as a decryption that only `len` looked at. A name does
+ * not keep an input that the client reads itself, or one that is too wide for any plain modulus.
+ */
+function idleNodes({ nodes, outputs }: Circuit, integerRanges: Interval[] | null): number[] {
+  const readByClient = new Set(nodes.flatMap((node) => (node.kind === 'given' ? node.input : [])))
+  const isWide = (index: number): boolean =>
+    !!integerRanges && radius(integerRanges[index]) >= 2 ** (MAX_PRIME_BITS - 1)
+  const staysWithClient = (node: Node, index: number): boolean =>
+    node.kind === 'encrypt' ||
+    node.encoding !== undefined ||
+    (node.kind === 'input' && (readByClient.has(node.data.input) || isWide(index)))
   const ends = [...nodes.keys()].filter((index) => {
     const node = nodes[index]
     return (
-      (node.name !== undefined && node.kind !== 'encrypt') || node.kind === 'check' || isRaw(node)
+      (node.name !== undefined && !staysWithClient(node, index)) ||
+      node.kind === 'check' ||
+      isRaw(node)
     )
   })
   const needed = ancestry(nodes, [...ends, ...outputs.map(({ node }) => node)])

@@ -44,6 +44,6 @@ export function rangeProblem(circuit: Circuit, node: Node, ranges: Interval[]): 
     return error('out-of-range', node.span, message)
   }
   if (width(range) < MOST_COMPARED_VALUES) return null
-  const message = `An exact comparison is a polynomial through every possible difference. Here those are ${range.low}..${range.high}, and ${MOST_COMPARED_VALUES} values are the most. Declare narrower ranges, compare digit by digit, or use < or > under scheme ckks.`
+  const message = `A comparison of a computed value is a polynomial through every possible difference. Here those are ${range.low}..${range.high}, and ${MOST_COMPARED_VALUES} values are the most. Compare inputs, which may have 64 bits, declare narrower ranges, or compare on a client line.`
   return error('too-deep', node.span, message)
 }

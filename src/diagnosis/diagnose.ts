@@ -59,7 +59,7 @@ class Judge {
       ...unforeseen(compiled, execution),
     )
     if (truth !== compiled.truth && !settings.wrap)
-      found.push(...overflows(prepared.circuit, truth, plan.parameters, prepared.ranges))
+      found.push(...overflows(prepared, truth, plan.parameters))
     for (const [node, diagnostic] of truth.falseClaims)
       if (!compiled.truth.falseClaims.has(node)) found.push(diagnostic)
     found.push(...execution.refusals)
@@ -129,8 +129,7 @@ class Judge {
       found.push(this.blame(index, isGross ? steps.allowedAt(index) : (miss?.allowed ?? 0)))
     }
     const wraps =
-      !settings.wrap &&
-      wrappedNodes(prepared.circuit, this.truth, plan.parameters.plainModulus).has(node)
+      !settings.wrap && wrappedNodes(prepared, this.truth, plan.parameters.plainModulus).has(node)
     const hasWrongKey = found.some(({ span, code }) => span === output.span && code === 'wrong-key')
     if (firsts.length > 0 || wraps || hasWrongKey) return
     const by = result.maxError === null ? '' : ` by ${formatScalar(result.maxError, 3)}`
@@ -201,7 +200,7 @@ class Judge {
     })
     const wrapped = settings.wrap
       ? []
-      : wrappedNodes(prepared.circuit, this.truth, plan.parameters.plainModulus)
+      : wrappedNodes(prepared, this.truth, plan.parameters.plainModulus)
     const wrong = [
       ...[...wrapped].flatMap((node) => schedule.parts[node]?.map(({ step }) => step) ?? []),
       ...outputs.flatMap(({ result, output }) =>

@@ -2,7 +2,7 @@ import type { Compiled, Planned } from '../compiler/compile.ts'
 import { tightRange } from '../circuit/declared-ranges.ts'
 import { setSetting, textOf } from '../language/edits.ts'
 import { allExpressions, allStatements, type SettingName } from '../language/syntax.ts'
-import { isManaged } from '../model/circuit.ts'
+import { ancestry, isManaged } from '../model/circuit.ts'
 import { isError, type Fix } from '../model/diagnostic.ts'
 import { MAIN_KEY_SET } from '../model/keys.ts'
 import { LIMITS } from '../model/limits.ts'
@@ -26,9 +26,7 @@ export function expand(compiled: Compiled): Fix | Failure {
   if (!compiled.prepared.circuit.nodes.some(isManaged))
     return { failure: 'The program has only raw calls already.' }
   const { clear, outputs, parameters } = compiled.plan
-  const own = [...clear.values()].find(
-    ({ onClient, kind }) => onClient && kind !== 'input' && kind !== 'constant',
-  )
+  const own = [...clear.values()].find(({ kind, guard }) => kind === 'decrypt' && !guard)
   if (own)
     return { failure: `Line ${own.span.line} is the client's, and raw calls cannot say that.` }
   const shuffled = outputs.find(({ placements }) => !isInOrder(placements, slotCount(parameters)))
@@ -65,7 +63,11 @@ class Printer {
     const { program, plan, prepared } = compiled
     this.compiled = compiled
     const stepLines = plan.steps.flatMap((step) => (isInline(step) ? [] : step.span.line))
-    this.original = new OriginalLines(program, new Set(stepLines))
+    // What the client computes or encodes is written as the numbers that it encrypts.
+    const clientLines = prepared.circuit.nodes.flatMap(({ encoding, clientOnly, span }) =>
+      encoding || clientOnly ? span.line : [],
+    )
+    this.original = new OriginalLines(program, new Set([...stepLines, ...clientLines]))
     this.unnamed = unnamedStepNamer(prepared.circuit.bindings.map(({ name }) => name))
     this.taken = new Set(['pi', ...this.original.names, ...plan.outputs.map(({ name }) => name)])
   }
@@ -73,8 +75,12 @@ class Printer {
   print(): string {
     const blocks: string[][] = []
     let line = 0
-    this.compiled.plan.steps.forEach((step, index) => {
-      const text = this.statement(step, index)
+    const { steps, outputs } = this.compiled.plan
+    // Raw calls make no claims, so they have no guards.
+    const shown = [...steps.keys()].filter((index) => steps[index].raw || steps[index].name)
+    const needed = ancestry(steps, [...shown, ...outputs.flatMap(({ parts }) => parts)])
+    steps.forEach((step, index) => {
+      const text = needed.has(index) && this.statement(step, index)
       if (!text) return
       const before = step.span.line === line ? [] : this.original.upTo(step.span.line)
       // A line that stays as it was needs no comment that repeats it.
@@ -94,7 +100,9 @@ class Printer {
       precision: null,
       // A comparison's polynomial is meant to wrap around.
       ...(!settings.wrap &&
-        prepared.circuit.nodes.some(({ kind }) => kind === 'compare') && { wrap: 'signed' }),
+        prepared.circuit.nodes.some(
+          ({ kind, holds }) => kind === 'compare' && holds !== 'data',
+        ) && { wrap: 'signed' }),
     }
     return Object.entries(written).reduce(
       (program, [name, value]) => setSetting(program, name as SettingName, value),

@@ -4,6 +4,9 @@ import { isError, type Diagnostic, type Fix } from '../model/diagnostic.ts'
 import type { FileReader } from '../model/files.ts'
 import { CALL_EDITS, scaleMistakes } from './call-edits.ts'
 import { CallSite } from './call-site.ts'
+import { withClientFix } from './client/client-fix.ts'
+import type { Draft } from './client/draft.ts'
+import { sealDraft } from './client/seal-draft.ts'
 import { lineEdits } from './line-edits.ts'
 import { computesTheSame } from './meaning.ts'
 import { fitParameters, PARAMETER_CODES } from './parameters.ts'
@@ -21,17 +24,19 @@ export function withFixes(
   reader: FileReader,
 ): Diagnostic[] {
   const fixer = new Fixer(reader)
-  return diagnostics.map((diagnostic, position) => {
+  const onServer = diagnostics.map((diagnostic, position) => {
     const worthFixing =
       isError(diagnostic) ||
       !['insecure-parameters', 'unsupported', 'missing-key'].includes(diagnostic.code)
     if (position >= MOST_FIXED || !worthFixing) return diagnostic
     const mended = fixer.mendAllAlike(compiled, diagnostic)
-    if (mended) return { ...diagnostic, fix: mended }
+    return mended ? { ...diagnostic, fix: mended } : diagnostic
+  })
+  const drafter = (text: string): Draft | null => sealDraft(compile(text, reader))
+  return withClientFix(onServer, sealDraft(compiled), drafter).map((diagnostic, position) => {
+    const isStuck = position < MOST_FIXED && isError(diagnostic) && !diagnostic.fix
     const obstacle =
-      isError(diagnostic) && diagnostic.code !== 'too-deep'
-        ? fixer.obstacle(compiled, diagnostic)
-        : null
+      isStuck && diagnostic.code !== 'too-deep' && fixer.obstacle(compiled, diagnostic)
     return obstacle
       ? { ...diagnostic, message: `${diagnostic.message} No fix is offered. ${obstacle}` }
       : diagnostic

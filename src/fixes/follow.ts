@@ -9,11 +9,14 @@ export interface Followed {
   result: RunResult
 }
 
-/** Applies the fix of the first error and runs again, until all is right or no fix is left. */
+/**
+ * Applies the fix of the first error and runs again, until all is right or no fix is left. It moves
+ * work to the client only with `client`, and then by preference.
+ */
 export async function followFixes(
   session: { run(source: Source, options?: RunOptions): Promise<RunResult> },
   source: Source,
-  options?: RunOptions,
+  { client, ...options }: RunOptions & { client?: boolean } = {},
 ): Promise<Followed> {
   const seen = new Set([source.program])
   const followed = {
@@ -22,8 +25,9 @@ export async function followFixes(
     result: await session.run(source, options),
   }
   while (followed.titles.length < MOST_ROUNDS) {
-    const fix = followed.result.diagnostics.find(isError)?.fix
-    if (!fix || seen.has(fix.program)) break
+    const first = followed.result.diagnostics.find(isError)
+    const fix = (client && first?.otherFix) || first?.fix
+    if (!fix || (fix.client && !client) || seen.has(fix.program)) break
     seen.add(fix.program)
     followed.program = fix.program
     followed.titles.push(fix.title)

@@ -1,54 +1,31 @@
-import * as arithmetic from '../circuit/arithmetic.ts'
-import * as arrays from '../circuit/arrays.ts'
-import type { CircuitBuilder } from '../circuit/builder.ts'
-import type { Value } from '../circuit/values.ts'
-import * as views from '../circuit/views.ts'
-import { aroundAxis } from '../math/indexing.ts'
+import { anyFunction } from '../circuit/queries/corners.ts'
+import { order } from '../circuit/queries/ranking.ts'
 import { refuse } from '../model/diagnostic.ts'
-import { lengthOf } from '../model/values.ts'
+import { SCHEMES } from '../model/parameters.ts'
 import type { FunctionDefinition } from './definition.ts'
 import { optionalAxis } from './operands.ts'
 
-/** The greatest or least value along an axis. On a secret it is a tournament of pairs. */
-export function extreme(
-  builder: CircuitBuilder,
-  fn: 'max' | 'min',
-  x: Value,
-  axis: number | null,
-): Value {
-  if (!builder.isSecret(x)) return arrays.order(builder, fn, x, axis)
-  const shape = builder.shapeOf(x)
-  const along = axis ?? 0
-  let rest = axis === null ? views.reshape(builder, x, [lengthOf(shape)]) : x
-  for (let { count } = aroundAxis(shape, axis); count > 1; count = Math.ceil(count / 2)) {
-    // With an odd count, the halves share the middle value.
-    const half = Math.ceil(count / 2)
-    const halves = [0, count - half].map((start) =>
-      views.slice(builder, rest, along, { start, count: half }),
-    )
-    rest = arithmetic.realFunction(builder, fn, ...halves)
-  }
-  return views.reshape(builder, rest, arrays.withoutAxis(shape, axis))
-}
-
-const extremeOrPair = (fn: 'max' | 'min', help: string): FunctionDefinition => ({
-  group: 'Approximated',
+const extreme = (fn: 'max' | 'min', help: string, words: string): FunctionDefinition => ({
+  group: 'Queries',
   operands: ['x', 'y?'],
   options: { axis: 'all' },
-  schemes: ['ckks'],
+  schemes: SCHEMES,
   help,
+  words,
   build(builder, [x, y], { axis }) {
-    if (!y) return extreme(builder, fn, x, optionalAxis(builder, x, axis))
+    if (!y) return order(builder, fn, x, optionalAxis(builder, x, axis))
     if (axis) refuse('type', builder.span, `${fn} takes a second operand or an axis, not both.`)
-    return arithmetic.realFunction(builder, fn, x, y)
+    return anyFunction(builder, fn, x, y)
   },
 })
 
-export const max = extremeOrPair(
+export const max = extreme(
   'max',
-  'The larger of x and y, or the largest value of x; right unless they are very close.',
+  'The larger of x and y, or the largest value of x.',
+  'top highest greatest',
 )
-export const min = extremeOrPair(
+export const min = extreme(
   'min',
-  'The smaller of x and y, or the smallest value of x; right unless they are very close.',
+  'The smaller of x and y, or the smallest value of x.',
+  'lowest least',
 )

@@ -2,15 +2,16 @@ import * as arithmetic from '../circuit/arithmetic.ts'
 import type { CircuitBuilder } from '../circuit/builder.ts'
 import { convolution, windowsOf } from '../circuit/convolution.ts'
 import { scalar, integers, type Value } from '../circuit/values.ts'
+import { order } from '../circuit/queries/ranking.ts'
 import * as views from '../circuit/views.ts'
 import { upTo } from '../math/indexing.ts'
 import type { Pair } from '../model/circuit.ts'
 import { refuse } from '../model/diagnostic.ts'
+import { SCHEMES } from '../model/parameters.ts'
 import { describeShape, lengthOf, type Shape } from '../model/values.ts'
 import { convolvedShape, type Window } from '../primitives/convolve.ts'
 import type { Options, FunctionDefinition } from './definition.ts'
 import { pairOf } from './operands.ts'
-import { extreme } from './extremes.ts'
 
 /** x as `[N, C, H, W]`, the windows over it, and the shape that a result takes in the end. */
 function poolingOf(
@@ -75,7 +76,7 @@ export const maxpool: FunctionDefinition = {
   group: 'Neural networks',
   operands: ['x', 'size'],
   options: OPTIONS,
-  schemes: ['ckks'],
+  schemes: SCHEMES,
   help: 'The largest value of each window over the last two axes.',
   words: 'pool largest downsample image',
   build(builder, operands, options) {
@@ -88,6 +89,6 @@ export const maxpool: FunctionDefinition = {
     }, images)
     const windows = windowsOf(builder, padded, [1, 1, ...size], pooled, window)
     const taps = views.reshape(builder, windows, pooled.toSpliced(2, 0, lengthOf(size)))
-    return views.reshape(builder, extreme(builder, 'max', taps, 2), shape)
+    return views.reshape(builder, order(builder, 'max', taps, 2), shape)
   },
 }

@@ -1,5 +1,6 @@
-import * as arithmetic from '../circuit/arithmetic.ts'
+import { anyFunction } from '../circuit/queries/corners.ts'
 import type { RealFunctionName } from '../math/real-functions.ts'
+import { SCHEMES } from '../model/parameters.ts'
 import type { FunctionDefinition } from './definition.ts'
 
 const real = (fn: RealFunctionName, help: string): FunctionDefinition => ({
@@ -7,7 +8,7 @@ const real = (fn: RealFunctionName, help: string): FunctionDefinition => ({
   operands: ['x'],
   schemes: ['ckks'],
   help,
-  build: (builder, [x]) => arithmetic.realFunction(builder, fn, x),
+  build: (builder, [x]) => anyFunction(builder, fn, x),
 })
 
 export const sigmoid = real('sigmoid', 'The logistic function, 1 / (1 + exp(-x)).')
@@ -18,6 +19,15 @@ export const log = real('log', 'The natural logarithm.')
 export const sqrt = real('sqrt', 'The square root.')
 export const sin = real('sin', 'The sine.')
 export const cos = real('cos', 'The cosine.')
-export const abs = real('abs', 'The magnitude; right outside a small gap around 0.')
-export const relu = real('relu', 'The larger of x and 0; right outside a small gap around 0.')
-export const sign = real('sign', '-1 or 1; right outside a small gap around 0.')
+
+const onIntegersToo = (fn: RealFunctionName, help: string): FunctionDefinition => ({
+  ...real(fn, help),
+  schemes: SCHEMES,
+})
+
+export const abs = onIntegersToo('abs', 'The magnitude.')
+export const relu = onIntegersToo('relu', 'The larger of x and 0.')
+export const sign = onIntegersToo(
+  'sign',
+  '-1, 0 or 1. Under CKKS, x must lie outside a small gap around 0.',
+)

@@ -9,6 +9,9 @@ import { dot } from './dot.ts'
 import { max, min } from './extremes.ts'
 import { fill } from './fill.ts'
 import { gelu } from './gelu.ts'
+import { groupsum } from './groupsum.ts'
+import { histogram } from './histogram.ts'
+import { isin } from './isin.ts'
 import { len } from './len.ts'
 import { linspace } from './linspace.ts'
 import { load } from './load.ts'
@@ -27,9 +30,11 @@ import { shaped } from './shaped.ts'
 import { softmax } from './softmax.ts'
 import { sum } from './sum.ts'
 import { symmetric } from './symmetric.ts'
+import { text } from './text.ts'
 import { tile } from './tile.ts'
 import { transpose } from './transpose.ts'
 import { variance } from './variance.ts'
+import { where } from './where.ts'
 import { within } from './within.ts'
 
 /** Every built-in function that is not a raw call, in the order of the reference. */
@@ -38,6 +43,7 @@ export const FUNCTIONS = {
   fill,
   random,
   csv,
+  text,
   npy,
   coefficients,
   tile,
@@ -71,13 +77,17 @@ export const FUNCTIONS = {
   abs,
   relu,
   sign,
-  max,
-  min,
   conv,
   avgpool,
   maxpool,
   gelu,
   softmax,
+  where,
+  isin,
+  groupsum,
+  histogram,
+  max,
+  min,
   argmax,
   argmin,
   sort,

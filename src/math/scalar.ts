@@ -81,6 +81,9 @@ export function asInteger(x: Scalar): bigint | null {
 
 export const asFloating = (x: Scalar): number | Complex => (typeof x === 'bigint' ? Number(x) : x)
 
+/** The same text for equal numbers, of whichever kind. */
+export const keyOf = (x: Scalar): string => (isComplex(x) ? `${x.re} ${x.im}` : String(x))
+
 /** Text for people; reals are rounded to `digits` significant digits. */
 export function formatScalar(x: Scalar, digits = 7): string {
   if (typeof x === 'bigint') return String(x)

@@ -31,6 +31,8 @@ export interface Input extends Tensor {
   ends?: Ends
   /** Whether other values in range can take the place of these: a secret, or a `public` with `in`. */
   replaceable: boolean
+  /** For text, whose values are its hashes. */
+  texts?: string[]
   span: Span
 }
 
@@ -72,6 +74,10 @@ export interface NodeFacts {
   meaning?: { operands: number[]; evaluate: (operands: Tensor[]) => Values }
   /** What a composite function knows of its result, and its primitives do not show. */
   known?: { low: number; high: number }
+  /** Set where it is known to be 0 or 1. */
+  isFlag?: true
+  /** For the client's data that a query reads: the form in which it is sent, such as "16 bits". */
+  encoding?: string
 }
 
 /** Written numbers, with the way that SEAL's encoders would place them. */
@@ -169,6 +175,8 @@ interface Binding {
   /** The numbers, where they are written in the program or computed in the clear. */
   data: (Tensor & Written & { input?: number }) | null
   rangeInferred: boolean
+  /** For text: its first items, where they are known. */
+  texts?: string[]
 }
 
 interface CircuitOutput {

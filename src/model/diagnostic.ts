@@ -40,6 +40,10 @@ export interface Fix {
   title: string
   /** The whole text, fixed. */
   program: string
+  /** Set where it moves work to the client, which then sees what the title says. */
+  client?: true
+  /** What a request would take, where that helps to choose. */
+  cost?: string
 }
 
 export interface Diagnostic {
@@ -54,6 +58,8 @@ export interface Diagnostic {
   /** Text that is likely meant in place of the span. */
   suggestion?: string
   fix?: Fix
+  /** Where either side could do the work: the fix that gives it to the client. */
+  otherFix?: Fix
 }
 
 export const START: Span = { start: 0, end: 0, line: 1 }

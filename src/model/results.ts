@@ -35,6 +35,10 @@ export interface Variable {
   steps: number[]
   /** The first 16 values of data that is written in the program. */
   preview: Scalar[] | null
+  /** The same for text. */
+  texts?: string[]
+  /** The form in which the client sends it to a query, such as "16 bits". */
+  encoding?: string
 }
 
 export type ChosenSetting = 'degree' | 'coeff' | 'plain' | 'scale'

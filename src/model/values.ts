@@ -24,7 +24,9 @@ export function picked(values: Values, indices: Int32Array): Values {
   if (values instanceof Float64Array) return new Float64Array(indices).map((index) => values[index])
   if (values instanceof BigInt64Array)
     return new BigInt64Array(indices.length).map((_, i) => values[indices[i]])
-  return Array.from(indices, (index) => values[index])
+  const result: Scalar[] = []
+  for (let i = 0; i < indices.length; i++) result.push(values[indices[i]])
+  return result
 }
 
 /** Numbers in the clear, by rows: the last axis varies fastest. */

@@ -50,7 +50,7 @@ export function variablesOf(
   circuit: Circuit,
   planned: (node: number) => { range: Range | null; steps: number[] },
 ): Variable[] {
-  return circuit.bindings.map(({ name, span, node: index, data, rangeInferred }) => {
+  return circuit.bindings.map(({ name, span, node: index, data, rangeInferred, texts }) => {
     const node = index === null ? null : circuit.nodes[index]
     const { range = null, steps = [] } = index === null ? {} : planned(index)
     return {
@@ -58,11 +58,13 @@ export function variablesOf(
       line: span.line,
       kind: node?.holds === 'ciphertext' || node?.holds === 'plaintext' ? node.holds : 'clear',
       shape: (node ?? data)?.shape ?? [],
-      range: data?.input === undefined ? range : circuit.inputs[data.input].range,
+      range: texts ? null : data?.input === undefined ? range : circuit.inputs[data.input].range,
       rangeInferred,
       keySet: node?.holds === 'ciphertext' ? node.keySet : null,
       steps,
-      preview: data && Array.from(data.values.slice(0, PREVIEW_LENGTH)),
+      preview: data && !texts ? Array.from(data.values.slice(0, PREVIEW_LENGTH)) : null,
+      ...(texts && { texts: texts.slice(0, PREVIEW_LENGTH) }),
+      ...(node?.encoding && { encoding: node.encoding }),
     }
   })
 }

@@ -36,7 +36,7 @@ function interpolated(
 /** Exact, as 0 or 1. A secret is compared with 0, under BFV and BGV. */
 export const compare: Elementwise<'compare'> = {
   family: 'elementwise',
-  value: ({ comparison }, x, y) => BigInt(COMPARE[comparison](ordered(x), ordered(y))),
+  value: ({ comparison }, x, y) => (COMPARE[comparison](ordered(x), ordered(y)) ? 1n : 0n),
   range: () => ({ low: 0, high: 1 }),
   gain: () => 0,
   kernel(use, { builder, ranges, plainModulus }, [x]) {

@@ -1,11 +1,18 @@
-import { aroundAxis, mapRuns } from '../math/indexing.ts'
+import { aroundAxis } from '../math/indexing.ts'
 import { add } from '../math/scalar.ts'
 import type { Linear } from './primitive.ts'
 
 export const sum: Linear<'sum'> = {
   family: 'linear',
-  evaluate: ({ axis }, [{ shape, values }]) =>
-    mapRuns(shape, axis, (run) => Array.from(run, (index) => values[index]).reduce(add)),
+  evaluate({ axis }, [{ shape, values }]) {
+    const { outer, count, inner } = aroundAxis(shape, axis)
+    return Array.from({ length: outer * inner }, (_, result) => {
+      const start = Math.floor(result / inner) * count * inner + (result % inner)
+      let total = values[start]
+      for (let k = 1; k < count; k++) total = add(total, values[start + k * inner])
+      return total
+    })
+  },
   map({ axis }, [x]) {
     const { outer, count, inner } = aroundAxis(x.shape, axis)
     const startOf = (result: number): number =>

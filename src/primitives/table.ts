@@ -1,4 +1,5 @@
-import { broadcastTo, lengthOf, type Tensor, type Values } from '../model/values.ts'
+import type { Tensor, Values } from '../model/values.ts'
+import { broadcastIndices } from '../math/indexing.ts'
 import type { Scalar } from '../math/scalar.ts'
 import type { PrimitiveKind } from '../model/circuit.ts'
 import { add, subtract } from './add.ts'
@@ -50,9 +51,10 @@ export const primitiveOf = <Kind extends PrimitiveKind>(use: { kind: Kind }): Pr
 export function evaluate(use: Use, operands: Tensor[], reduce: Reduce = (x) => x): Values {
   const primitive = primitiveOf(use)
   if (primitive.family !== 'elementwise') return primitive.evaluate(use, operands)
-  const [x, y] = operands.map((operand) => broadcastTo(operand, use.shape))
+  const [x, y = { shape: [], values: [0n] }] = operands
+  const [left, right] = [x, y].map(({ shape }) => broadcastIndices(shape, use.shape))
   const values: Scalar[] = []
-  for (let i = 0, length = lengthOf(use.shape); i < length; i++)
-    values.push(primitive.value(use, x[i], y ? y[i] : 0n, reduce))
+  for (let i = 0; i < left.length; i++)
+    values.push(primitive.value(use, x.values[left[i]], y.values[right[i]], reduce))
   return values
 }

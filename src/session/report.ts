@@ -64,6 +64,7 @@ export interface Report {
     message: string
     sealMessage: string | null
     fix: Fix | null
+    otherFix?: Fix
   }[]
   ms: Record<Phase, number>
 }
@@ -72,6 +73,13 @@ function reportNumber(x: Scalar, asComplex: boolean): ReportNumber {
   if (typeof x === 'bigint') return Number.isSafeInteger(Number(x)) ? Number(x) : String(x)
   return asComplex && !isComplex(x) ? { re: x, im: 0 } : x
 }
+
+const reportFix = ({ title, program, client, cost }: Fix): Fix => ({
+  title,
+  program,
+  ...(client && { client }),
+  ...(cost && { cost }),
+})
 
 const rounded = (ms: number): number => Math.round(ms * 1000) / 1000
 
@@ -151,14 +159,17 @@ export function toReport(result: RunResult): Report {
     rounds: result.rounds,
     steps,
     outputs: Object.fromEntries(outputs),
-    diagnostics: result.diagnostics.map(({ code, severity, span, message, sealMessage, fix }) => ({
-      code,
-      severity,
-      line: span.line,
-      message,
-      sealMessage: sealMessage ?? null,
-      fix: fix ? { title: fix.title, program: fix.program } : null,
-    })),
+    diagnostics: result.diagnostics.map(
+      ({ code, severity, span, message, sealMessage, fix, otherFix }) => ({
+        code,
+        severity,
+        line: span.line,
+        message,
+        sealMessage: sealMessage ?? null,
+        fix: fix ? reportFix(fix) : null,
+        ...(otherFix && { otherFix: reportFix(otherFix) }),
+      }),
+    ),
     ms: Object.fromEntries(
       Object.entries(result.ms).map(([phase, ms]) => [phase, rounded(ms)]),
     ) as Report['ms'],

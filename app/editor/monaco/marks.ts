@@ -37,13 +37,14 @@ export function registerQuickFixes(): void {
     provideCodeActions(_, { startLineNumber, endLineNumber }) {
       const positions = new Positions(currentSource().program)
       const actions = (currentReport()?.diagnostics ?? []).flatMap((diagnostic) => {
-        const { fix } = diagnostic
-        if (!fix) return []
         const mark = markOf(diagnostic, positions)
         if (mark.startLineNumber > endLineNumber || mark.endLineNumber < startLineNumber) return []
-        offered.add(fix)
-        const command = { id: APPLY_FIX, title: fix.title, arguments: [fix] }
-        return { title: fix.title, kind: 'quickfix', diagnostics: [mark], command }
+        return [diagnostic.fix, diagnostic.otherFix].flatMap((fix) => {
+          if (!fix) return []
+          offered.add(fix)
+          const command = { id: APPLY_FIX, title: fix.title, arguments: [fix] }
+          return { title: fix.title, kind: 'quickfix', diagnostics: [mark], command }
+        })
       })
       return { actions, dispose() {} }
     },

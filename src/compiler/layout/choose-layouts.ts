@@ -90,15 +90,9 @@ class LayoutChooser {
       if (!opened.has(node)) opened.set(node, this.handOver(node, false))
 
     // A line that nothing reads is still run, to be looked at.
-    const readByClient = new Set(
-      nodes.flatMap((node) => (node.kind === 'given' ? [node.input] : [])),
-    )
     for (let index = nodes.length - 1; index >= 0; index--) {
-      const node = nodes[index]
-      const staysWithClient =
-        node.kind === 'encrypt' || (node.kind === 'input' && readByClient.has(node.data.input))
       const root = rootOf(problem.roles, index)
-      if (node.name && !staysWithClient && this.open.has(root) && made[root].length === 0)
+      if (nodes[index].name && this.open.has(root) && made[root].length === 0)
         this.settle(root, this.plainLayout(root))
     }
     return { problem, layouts: made, methods, opened }

@@ -1,9 +1,10 @@
 import type { CircuitBuilder } from '../../circuit/builder.ts'
 import { inferredRange, outsideRange, tightRange } from '../../circuit/declared-ranges.ts'
 import { areIntegers, hasComplex, isInteger } from '../../circuit/numbers.ts'
-import { clear, type Clear, type Value } from '../../circuit/values.ts'
+import { clear, type Clear, type Texts, type Value } from '../../circuit/values.ts'
 import { broadcastIndices, broadcastShape, sameSizes } from '../../math/indexing.ts'
 import { formatScalar, realPart } from '../../math/scalar.ts'
+import { TEXT_CODES } from '../../math/text-code.ts'
 import { refuse } from '../../model/diagnostic.ts'
 import {
   describeShape,
@@ -111,6 +112,25 @@ export function dataLine(
     value: { ...data, replaceable: { node: builder.indexOf(given), inputs: [input] } },
     data,
   }
+}
+
+/** Secret text is never encrypted as it is. It stays with the client, which sends what a query needs. */
+export function textLine(
+  builder: CircuitBuilder,
+  { name, secret }: { name: string; secret: boolean },
+  { codes }: Texts,
+): { value: Texts; data: Clear; texts: string[] } {
+  const data = builder.clearOf(codes, `The data of ${name}`)
+  const { shape, values } = data
+  const texts = Array.from(values, (code) => builder.spellings.get(code) ?? '')
+  if (!secret) return { value: { kind: 'texts', codes }, data, texts }
+  const { circuit, span } = builder
+  const range = { ...TEXT_CODES }
+  const input =
+    circuit.inputs.push({ name, secret, shape, values, texts, range, replaceable: true, span }) - 1
+  const facts = { holds: 'data', clientOnly: true, integers: true } as const
+  const given = builder.add({ kind: 'given', input, period: null }, [], shape, facts)
+  return { value: { kind: 'texts', codes: given }, data, texts }
 }
 
 /**

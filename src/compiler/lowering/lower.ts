@@ -1,5 +1,6 @@
 import { CircuitBuilder, type CircuitTarget } from '../../circuit/builder.ts'
 import { checked } from '../../circuit/client.ts'
+import { asData, isText } from '../../circuit/text.ts'
 import { scalar, type Clear, type Value } from '../../circuit/values.ts'
 import { keySetNamed } from '../../language/settings.ts'
 import type { Expression, Name, Program, Statement, StatementOf } from '../../language/syntax.ts'
@@ -7,7 +8,7 @@ import type { Circuit } from '../../model/circuit.ts'
 import { Refusal, refuse, type Diagnostic } from '../../model/diagnostic.ts'
 import type { FileReader } from '../../model/files.ts'
 import type { KeySetSettings } from '../../model/settings.ts'
-import { dataLine, endsOf, loadLine, settleReplaceable } from './data-lines.ts'
+import { dataLine, endsOf, loadLine, settleReplaceable, textLine } from './data-lines.ts'
 import { AlreadyReported, Evaluator } from './evaluator.ts'
 
 export interface Lowered {
@@ -110,6 +111,15 @@ class StatementWalker {
     this.builder.circuit.bindings.push({ name, span, node: index, data, rangeInferred })
   }
 
+  private bindText(
+    { name: { text: name }, span }: StatementOf<'data'>,
+    { value, data, texts }: ReturnType<typeof textLine>,
+  ): void {
+    this.evaluator.names.set(name, value)
+    const node = value.codes.kind === 'node' ? value.codes.index : null
+    this.builder.circuit.bindings.push({ name, span, node, data, rangeInferred: false, texts })
+  }
+
   private assign(statement: StatementOf<'assign'>): void {
     const { evaluator } = this
     const { range, span } = statement
@@ -143,7 +153,14 @@ class StatementWalker {
         loadLine(builder, builder.textOf(file, 'The file name'), secret, written),
       )
     }
-    const given = evaluator.evaluate(expression)
+    const given = asData(evaluator.at(span), evaluator.evaluate(expression))
+    if (given.kind === 'texts') {
+      if (range) refuse('type', range.span, 'Text has no range. Leave out "in".')
+      return this.bindText(
+        statement,
+        textLine(evaluator.at(span), { name: name.text, secret }, given),
+      )
+    }
     const numbers = evaluator.at(span).clearOf(given, `The data of ${name.text}`)
     const ends = range && written && endsOf(evaluator.at(range.span), written, numbers.shape)
     const { value, data } = dataLine(evaluator.at(span), { name: name.text, secret }, numbers, ends)
@@ -158,6 +175,10 @@ class StatementWalker {
   private output({ text: name, span }: Name): void {
     const { evaluator, builder } = this
     const value = evaluator.lookUp(name, span)
+    if (isText(value)) {
+      const message = `${name} is text, which can be compared but not shown. Output a number that stands for it, such as its position.`
+      refuse('type', span, message)
+    }
     const { outputs, nodes } = evaluator.at(span).circuit
     const earlier = outputs.find((output) => output.name === name)
     if (earlier && value.kind === 'node' && earlier.node === value.index) return

@@ -1,6 +1,7 @@
 import * as arithmetic from '../../circuit/arithmetic.ts'
 import { matrixProduct } from '../../circuit/arrays.ts'
 import type { CircuitBuilder } from '../../circuit/builder.ts'
+import { compare } from '../../circuit/queries/comparison.ts'
 import { clear, type Value } from '../../circuit/values.ts'
 import { concat, reshape } from '../../circuit/views.ts'
 import type { BinaryOperator } from '../../language/syntax.ts'
@@ -15,7 +16,7 @@ type Operator = (builder: CircuitBuilder, a: Value, b: Value) => Value
 const comparing =
   (comparison: Comparison): Operator =>
   (builder, a, b) =>
-    arithmetic.compare(builder, comparison, a, b)
+    compare(builder, comparison, a, b)
 
 const integersBetween: Operator = (builder, from, to) => {
   const [low, high] = [from, to].map((end) => builder.integerOf(end, 'Each end of ".."'))

@@ -217,7 +217,12 @@ const CELLS = {
   table: '',
 }
 
-const SCALARS = { integer: 'std::int64_t', real: 'double', complex: 'std::complex<double>' }
+const SCALARS = {
+  integer: 'std::int64_t',
+  real: 'double',
+  complex: 'std::complex<double>',
+  text: ref('Text'),
+}
 
 export const CPP: Printer = {
   language: 'cpp',

@@ -239,7 +239,7 @@ export function javascript(typed: boolean): Printer {
     valueType(kind, rank, role) {
       const given = { integer: ref('Integer'), real: 'number', complex: ref('ComplexInput') }
       const made = { integer: 'bigint', real: 'number', complex: ref('Complex') }
-      return code`${(role === 'input' ? given : made)[kind]}${'[]'.repeat(rank)}`
+      return code`${kind === 'text' ? 'string' : (role === 'input' ? given : made)[kind]}${'[]'.repeat(rank)}`
     },
     recordType: ref,
 

@@ -55,7 +55,7 @@ export interface Printer {
 
   listType: (item: Snippet) => Snippet
   /** The type that a caller has for an input or an output. */
-  valueType: (kind: NumberKind, rank: number, role: 'input' | 'output') => Snippet
+  valueType: (kind: NumberKind | 'text', rank: number, role: 'input' | 'output') => Snippet
   recordType: (name: string) => Snippet
 
   comment: (text: string) => string

@@ -16,7 +16,7 @@ import { readsFile, sourcesOfSecrets } from './secret-sources.ts'
 export interface Argument extends Input {
   /** Its name in a file of inputs, which is the user's unless two share that. */
   field: string
-  kind: NumberKind
+  kind: NumberKind | 'text'
   /** Whether it may have any number of rows. */
   hasRows: boolean
   /** Why it takes less than its declared range. */
@@ -38,7 +38,7 @@ export function argumentsOf(
   return inputs.map((input, index) => ({
     ...input,
     field: fields.user(input.name),
-    kind: input.values.some(isComplex) ? 'complex' : kindOf(input, index),
+    kind: input.texts ? 'text' : input.values.some(isComplex) ? 'complex' : kindOf(input, index),
     hasRows: rows?.inputs.includes(index) ?? false,
   }))
 }
@@ -65,7 +65,12 @@ export function inputNode(workshop: Workshop, argument: Argument, input: number)
   const group = groupOf(argument)
   const holder = ref(inputParameter(workshop, group).name)
   const value = printer.call(
-    ref('checked'),
+    // In C++ a text turns into its number by itself.
+    ref(
+      argument.kind === 'text' && printer.language !== 'cpp'
+        ? printer.cased('checkedText')
+        : 'checked',
+    ),
     rulesOf(workshop, group),
     holder,
     printer.string(argument.field),
@@ -85,7 +90,7 @@ export function inputNode(workshop: Workshop, argument: Argument, input: number)
   }
 }
 
-const ofKind = (kind: NumberKind, x: Scalar): Scalar =>
+const ofKind = (kind: Argument['kind'], x: Scalar): Scalar =>
   kind !== 'integer' && typeof x === 'bigint' ? Number(x) : x
 
 /** The runtime repeats a list of ends, so the axes that it has not are left out. */
@@ -105,21 +110,16 @@ function ruleOf({ shape, kind, range, ends, hasRows, note }: Argument): Datum {
   return {
     shape,
     kind,
-    low: end('low'),
-    high: end('high'),
+    ...(kind !== 'text' && { low: end('low'), high: end('high'), ...(note && { note }) }),
     ...(hasRows && { rows: true }),
-    ...(note && { note }),
   }
 }
 
 const valuesOf = (all: Argument[]): Datum =>
   Object.fromEntries(
-    all.map(({ field, kind, values, shape }) => [
+    all.map(({ field, kind, values, texts, shape }) => [
       field,
-      nest(
-        Array.from(values, (x) => ofKind(kind, x)),
-        shape,
-      ),
+      nest<Scalar | string>(texts ?? Array.from(values, (x) => ofKind(kind, x)), shape),
     ]),
   )
 
@@ -151,7 +151,7 @@ export function inputParts(
   const fields = members.map(({ field, kind, shape, range, hasRows }) => ({
     name: fieldNames.user(field),
     type: printer.valueType(kind, shape.length, 'input'),
-    about: `${capitalized(describeShape(shape))}${hasRows ? ', or any number of rows' : ''}, from ${formatScalar(range.low)} to ${formatScalar(range.high)}.`,
+    about: `${capitalized(describeShape(shape))}${hasRows ? ', or any number of rows' : ''}, ${kind === 'text' ? 'of text' : `from ${formatScalar(range.low)} to ${formatScalar(range.high)}`}.`,
     shown: { name: field, shape: hasRows ? [0, ...shape.slice(1)] : shape },
   }))
 

@@ -35,9 +35,13 @@ function linesOfSide({ side }: Order, { vertices, outputs }: Graph): Set<number>
 /** The runtime files of a module: those of every program, then its library's, then a half's. */
 export function runtimeOf({ wire, inProject }: Order, printer: Printer, stems: string[]): string[] {
   const common = printer.language === 'cpp' ? ['tensors', 'json'] : ['tensors']
+  // A single file needs no package for its hash, and the client of a project may run in a browser.
+  const hash = printer.language === 'js' ? [inProject ? 'hash' : 'node-hash'] : []
   const own = [
     ...common,
     'inputs',
+    ...hash,
+    'text',
     'outputs',
     inProject ? 'self-test' : 'printing',
     'arrays',

@@ -60,7 +60,7 @@ export function javascriptPackaging(contents: Contents): Packaging {
       ...(hasPage && { page: 'vite', build: 'vite build' }),
       ...(isTyped && { check: 'tsc' }),
     },
-    dependencies: Object.fromEntries(packages.map((one) => one.split('@'))),
+    dependencies: Object.fromEntries(packages.map((one) => one.split(/(?!^)@/))),
     ...((isTyped || hasPage) && { devDependencies }),
   }
   const typeChecking = { compilerOptions: COMPILER_OPTIONS, files: [fileName] }

@@ -58,6 +58,14 @@ export function headingOf(
   ]
 }
 
+/** A JavaScript library, with what the runtime turns out to import beside it. */
+export const npmPackages =
+  (library: string): Distribution['packages'] =>
+  (libraries) => [
+    library,
+    ...(libraries.has('@noble/hashes/blake2.js') ? ['@noble/hashes@2.5.1'] : []),
+  ]
+
 /** A Python library, with what the runtime turns out to import beside it. */
 export const pythonPackages =
   (library: string): Distribution['packages'] =>

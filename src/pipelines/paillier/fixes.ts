@@ -1,8 +1,18 @@
+import { Ranges } from '../../circuit/ranges.ts'
 import { compile } from '../../compiler/compile.ts'
-import { compilePaillier, type PaillierCompiled } from '../../compiler/paillier/compile.ts'
+import {
+  compilePaillier,
+  isPaillierProgram,
+  type PaillierCompiled,
+} from '../../compiler/paillier/compile.ts'
 import type { Readers } from '../../compiler/paillier/keys.ts'
+import { ExactValues } from '../../compiler/paillier/oracle.ts'
+import { withClientFix } from '../../fixes/client/client-fix.ts'
+import { describeRounds, roundsOf, type Draft } from '../../fixes/client/draft.ts'
+import { sealDraft } from '../../fixes/client/seal-draft.ts'
 import { applyEdits, findSetting, setSetting } from '../../language/edits.ts'
 import { parse } from '../../language/parser.ts'
+import { ofValues } from '../../math/interval.ts'
 import { isError, type Diagnostic, type Fix } from '../../model/diagnostic.ts'
 import { DEFAULT_MODULUS_BITS, MODULUS_SIZES, securityBits } from '../../model/paillier.ts'
 
@@ -53,23 +63,36 @@ function fixFor(compiled: PaillierCompiled, diagnostic: Diagnostic, readers: Rea
       title: `Change to ${suggestion}`,
       program: applyEdits(program.text, [{ ...span, text: suggestion }]),
     }
-  switch (code) {
-    case 'unsupported':
-    case 'limit':
-      return isError(diagnostic) ? moveToSeal(compiled, readers) : null
-    case 'overflow':
-      return resize(compiled, diagnostic, (plan?.keySets[0].modulusBits ?? 0) + 1, readers)
-    case 'insecure-parameters':
-    case 'invalid-parameters':
-      return resize(compiled, diagnostic, DEFAULT_MODULUS_BITS, readers)
-    case 'wrong-parameters':
-      return {
-        title: 'Take the modulus from the key',
-        program: setSetting(program.text, 'modulus', null),
-      }
-    default:
-      return null
+  if (code === 'unsupported' || code === 'limit')
+    return isError(diagnostic) ? moveToSeal(compiled, readers) : null
+  if (code === 'overflow')
+    return resize(compiled, diagnostic, (plan?.keySets[0].modulusBits ?? 0) + 1, readers)
+  if (code === 'insecure-parameters' || code === 'invalid-parameters')
+    return resize(compiled, diagnostic, DEFAULT_MODULUS_BITS, readers)
+  if (code !== 'wrong-parameters') return null
+  return {
+    title: 'Take the modulus from the key',
+    program: setSetting(program.text, 'modulus', null),
   }
+}
+
+function draftOf(compiled: PaillierCompiled): Draft | null {
+  if (!compiled.plan) return null
+  const { program, diagnostics, circuit, plan } = compiled
+  const [ranges, exact] = [new Ranges(circuit, { integers: false }), new ExactValues(circuit)]
+  const draft: Draft = {
+    program,
+    diagnostics,
+    circuit,
+    depthOf: () => 0,
+    rangeOf: (node) => ranges.rangeOf(node),
+    extentOf(node) {
+      const values = exact.clearAt(node)
+      return values && ofValues(values)
+    },
+    cost: () => `modulus ${plan.keySets[0].modulusBits} bits, ${describeRounds(roundsOf(draft))}`,
+  }
+  return draft
 }
 
 export function withPaillierFixes(
@@ -77,8 +100,13 @@ export function withPaillierFixes(
   diagnostics: Diagnostic[],
   readers: Readers,
 ): Diagnostic[] {
-  return diagnostics.map((diagnostic, position) => {
+  const onServer = diagnostics.map((diagnostic, position) => {
     const fix = position < MOST_FIXED && fixFor(compiled, diagnostic, readers)
     return fix ? { ...diagnostic, fix } : diagnostic
   })
+  return withClientFix(onServer, draftOf(compiled), (text) =>
+    isPaillierProgram(text, readers.paillier)
+      ? draftOf(compilePaillier(parse(text), readers))
+      : sealDraft(compile(text, readers.others)),
+  )
 }

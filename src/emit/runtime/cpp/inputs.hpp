@@ -41,7 +41,7 @@ void store(T &field, const Tensor &x)
 template <typename T>
 void store(T &field, const Json &json)
 {
-    if constexpr (std::is_same_v<T, std::string>) field = json.text;
+    if constexpr (std::is_base_of_v<std::string, T>) field = json.text;
     else if constexpr (std::is_convertible_v<T, Number>) store(field, Tensor{{}, {json.number}});
     else if (json.kind != Json::list) store(field.emplace_back(), json);
     else
@@ -52,6 +52,11 @@ void store(T &field, const Json &json)
 
 inline void check_form(const std::string &path, const Json &json, const Shape &shape, const std::string &kind)
 {
+    if (shape.empty() && kind == "text")
+    {
+        if (json.is_quoted) return;
+        throw std::invalid_argument(path + " must be a string");
+    }
     if (shape.empty())
     {
         const double real = json.real();
@@ -90,7 +95,7 @@ Tensor checked(const Json &rules, const T &inputs, const std::string &name, std:
         const Json &low = end(rule["low"]), &high = end(rule["high"]);
         const auto fits = [&](double part) { return part >= low.real() && part <= high.real(); };
         const Number &number = x.values[i];
-        // An end of more than 63 bits is no number, and every integer here is within it.
+        // Text has no ends, and one of more than 63 bits is no number. Every integer here is within those.
         const bool is_in_range = number.is_exact
             ? (low.kind != Json::numeric || number.whole >= low.number.whole) && (high.kind != Json::numeric || number.whole <= high.number.whole)
             : fits(number.value.real()) && (rule["kind"].text != "complex" || fits(number.value.imag()));
@@ -111,7 +116,7 @@ T record_of(const Json &json, T record = {}, bool is_whole = true)
         const auto holds = [](auto one) {
             return std::is_same_v<Field, decltype(one)> || std::is_same_v<Field, std::vector<decltype(one)>>;
         };
-        check_form(name, json[name], shape, holds(std::int64_t{}) ? "integer" : holds(0.0) ? "real" : "complex");
+        check_form(name, json[name], shape, holds(std::int64_t{}) ? "integer" : holds(0.0) ? "real" : holds(std::complex<double>{}) ? "complex" : "text");
         field = {};
         store(field, json[name]);
     });
@@ -141,20 +146,20 @@ std::vector<T> batches_of(const Json &rules, const T &inputs)
     for (const std::string &name : rules.names)
     {
         if (!rules[name].has("rows")) continue;
-        const Tensor all = checked(rules, inputs, name, count);
-        const std::size_t size = rules[name]["shape"].sizes()[0], width = size_of(all.shape, 1);
+        const std::size_t width = size_of(checked(rules, inputs, name, count).shape, 1), size = rules[name]["shape"].sizes()[0];
         batches.resize((count + size - 1) / size, rest);
-        for (std::size_t batch = 0; batch < batches.size(); batch++)
-        {
-            Tensor part;
-            for (std::size_t i = batch * size * width; i < (batch + 1) * size * width; i++)
+        T::each_field(inputs, [&](const std::string &own, const auto &all, const Shape &) {
+            using Field = std::decay_t<decltype(all)>;
+            for (std::size_t i = 0; own == name && i < batches.size() * size * width; i++)
             {
-                part.values.push_back(all.values[i < all.values.size() ? i : i % width]);
+                T::each_field(batches[i / width / size], [&](const std::string &other, auto &part, const Shape &) {
+                    if constexpr (std::is_same_v<Field &, decltype(part)> && !std::is_convertible_v<Field, Number>)
+                    {
+                        if (other == name) part.push_back(all[i < all.size() ? i : i % width]);
+                    }
+                });
             }
-            T::each_field(batches[batch], [&](const std::string &own, auto &field, const Shape &) {
-                if (own == name) store(field, part);
-            });
-        }
+        });
     }
     return batches;
 }

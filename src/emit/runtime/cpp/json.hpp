@@ -21,6 +21,7 @@ struct Json
     enum { other, numeric, list, object } kind = other;
     Number number;
     std::string text;
+    bool is_quoted = false;
     std::vector<Json> items;
     std::vector<std::string> names;
 
@@ -97,6 +98,7 @@ inline Json json_scalar(const std::string &text, bool is_quoted)
 {
     Json json;
     json.text = text;
+    json.is_quoted = is_quoted;
     std::int64_t whole = 0;
     double real = 0;
     const auto [end, problem] = std::from_chars(text.data(), text.data() + text.size(), whole);

@@ -3,11 +3,11 @@ import { asKind, type Integer, type Scalar, type Tensor } from './tensors.ts'
 
 export interface Rule {
   shape: number[]
-  /** `integer`, `real` or `complex`. */
+  /** `integer`, `real`, `complex` or `text`. */
   kind: string
   /** A list of ends is repeated over the values. */
-  low: Integer | Integer[]
-  high: Integer | Integer[]
+  low?: Integer | Integer[]
+  high?: Integer | Integer[]
   /** Whether the first axis may have any length. */
   rows?: boolean
   note?: string
@@ -21,7 +21,7 @@ function inputNamed(inputs: object, name: string): unknown {
 
 function checkedNumber(path: string, value: unknown, rule: Rule, position: number): Scalar {
   const { kind, note = '' } = rule
-  const [low, high] = [rule.low, rule.high].map((end) =>
+  const [low, high] = [rule.low, rule.high].map((end = NaN) =>
     Array.isArray(end) ? end[position % end.length] : end,
   )
   if (kind === 'complex' && typeof value === 'object' && value && 're' in value && 'im' in value) {
@@ -42,21 +42,27 @@ function checkedNumber(path: string, value: unknown, rule: Rule, position: numbe
   )
 }
 
+/** The items of lists in lists, each with its path. */
+export function itemsOf(inputs: object, name: string, shape: number[]): [string, unknown][] {
+  const items: [string, unknown][] = []
+  function visit(path: string, value: unknown, axis: number): void {
+    if (axis === shape.length) items.push([path, value])
+    else if (Array.isArray(value) && value.length === shape[axis]) {
+      for (const [i, item] of value.entries()) visit(`${path}[${i}]`, item, axis + 1)
+    } else throw new TypeError(`${path} must be an array of length ${shape[axis]}`)
+  }
+  visit(name, inputNamed(inputs, name), 0)
+  return items
+}
+
 export function checked(
   rules: Rules,
   inputs: object,
   name: string,
   shape = rules[name].shape,
 ): Tensor {
-  const values: Scalar[] = []
-  function visit(path: string, value: unknown, axis: number): void {
-    if (axis === shape.length) values.push(checkedNumber(path, value, rules[name], values.length))
-    else if (Array.isArray(value) && value.length === shape[axis]) {
-      for (const [i, item] of value.entries()) visit(`${path}[${i}]`, item, axis + 1)
-    } else throw new TypeError(`${path} must be an array of length ${shape[axis]}`)
-  }
-  visit(name, inputNamed(inputs, name), 0)
-  return { shape, values }
+  const items = itemsOf(inputs, name, shape)
+  return { shape, values: items.map(([path, x], i) => checkedNumber(path, x, rules[name], i)) }
 }
 
 function rowsOf(rules: Rules, inputs: object): [name: string, rows: unknown[]][] {
@@ -73,7 +79,11 @@ function rowsOf(rules: Rules, inputs: object): [name: string, rows: unknown[]][]
 export function batchesOf<T extends object>(rules: Rules, inputs: T): T[] {
   const all = rowsOf(rules, inputs)
   const [count, size] = [all[0][1].length, rules[all[0][0]].shape[0]]
-  for (const [name] of all) checked(rules, inputs, name, rules[name].shape.with(0, count))
+  for (const [name] of all) {
+    const shape = rules[name].shape.with(0, count)
+    if (rules[name].kind === 'text') itemsOf(inputs, name, shape)
+    else checked(rules, inputs, name, shape)
+  }
   return Array.from({ length: Math.ceil(count / size) }, (_, batch) => {
     const cut = (rows: unknown[]): unknown[] =>
       Array.from({ length: size }, (_, i) => rows[batch * size + i] ?? rows[0])

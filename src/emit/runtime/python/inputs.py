@@ -34,14 +34,13 @@ def is_list(value: Any) -> bool:
     return isinstance(value, list | tuple | range) or isinstance(value, np.ndarray) and value.ndim > 0
 
 
-def checked(rules: dict, inputs: dict, name: str, rows: int | None = None) -> Tensor:
-    rule = rules[name]
-    shape = rule["shape"] if rows is None else [rows, *rule["shape"][1:]]
-    values: list = []
+def items_of(inputs: dict, name: str, shape: list[int]) -> list[tuple[str, Any]]:
+    """The items of lists in lists, each with its path."""
+    items: list[tuple[str, Any]] = []
 
     def visit(path: str, value: Any, axis: int) -> None:
         if axis == len(shape):
-            values.append(checked_number(path, value, rule, len(values)))
+            items.append((path, value))
         elif is_list(value) and len(value) == shape[axis]:
             for i, item in enumerate(value):
                 visit(f"{path}[{i}]", item, axis + 1)
@@ -49,6 +48,14 @@ def checked(rules: dict, inputs: dict, name: str, rows: int | None = None) -> Te
             raise ValueError(f"{path} must be a list of length {shape[axis]}")
 
     visit(name, inputs.get(name), 0)
+    return items
+
+
+def checked(rules: dict, inputs: dict, name: str, shape: list[int] | None = None) -> Tensor:
+    rule = rules[name]
+    shape = shape or rule["shape"]
+    items = enumerate(items_of(inputs, name, shape))
+    values = [checked_number(path, value, rule, i) for i, (path, value) in items]
     return tensor({"shape": shape, "values": values}, rule["kind"])
 
 
@@ -62,11 +69,17 @@ def row_count(rules: dict, inputs: dict) -> int:
 def batches_of(rules: dict, inputs: dict) -> list[dict]:
     """Cuts the rows into batches of the program's own size. The first row fills the last one up."""
     count = row_count(rules, inputs)
-    arrays = {name: checked(rules, inputs, name, count) for name in rules if rules[name].get("rows")}
-    size = rules[next(iter(arrays))]["shape"][0]
+    names = [name for name in rules if rules[name].get("rows")]
+    for name in names:
+        shape = [count, *rules[name]["shape"][1:]]
+        if rules[name]["kind"] == "text":
+            items_of(inputs, name, shape)
+        else:
+            checked(rules, inputs, name, shape)
+    size = rules[names[0]]["shape"][0]
     starts = range(0, count, size)
     batches = [[row if row < count else 0 for row in range(at, at + size)] for at in starts]
-    return [inputs | {name: array[rows] for name, array in arrays.items()} for rows in batches]
+    return [inputs | {name: [inputs[name][i] for i in rows] for name in names} for rows in batches]
 
 
 def join_rows(rules: dict, inputs: dict, answers: list[dict], names: list[str]) -> dict:

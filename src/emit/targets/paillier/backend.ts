@@ -17,7 +17,13 @@ import type { Key, Library, Order, Workshop } from '../../program/library.ts'
 import { clearOutput, knownOutput, lastOfEachName } from '../../program/outputs.ts'
 import { buildProgram } from '../../program/program.ts'
 import { runtimeOf, workshopFor } from '../../program/workshop.ts'
-import { headingOf, pythonPackages, type Backend, type Distribution } from '../backend.ts'
+import {
+  headingOf,
+  npmPackages,
+  pythonPackages,
+  type Backend,
+  type Distribution,
+} from '../backend.ts'
 import { paillierGraph } from './graph.ts'
 
 export interface PaillierJob extends Order {
@@ -27,7 +33,7 @@ export interface PaillierJob extends Order {
 const PAILLIER_BIGINT: Distribution = {
   title: 'paillier-bigint',
   node: '20.16 or later',
-  packages: () => ['paillier-bigint@3.4.3'],
+  packages: npmPackages('paillier-bigint@3.4.3'),
   notes: [],
 }
 

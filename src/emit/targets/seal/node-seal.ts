@@ -8,6 +8,7 @@ import { capitalized } from '../../module/names.ts'
 import { code, joined, ref, type Part, type Snippet } from '../../module/snippet.ts'
 import { javascript } from '../../printers/javascript.ts'
 import { constant, evaluatorOperands, methodOf, type Binding, type ObjectKind } from './binding.ts'
+import { npmPackages } from '../backend.ts'
 import type { SealJob } from './job.ts'
 
 const [SCOPE, SEAL] = [ref('scope'), ref('seal')]
@@ -83,7 +84,7 @@ export function nodeSeal({ target, plan, compiled, side }: SealJob): Binding {
     printer,
     title: `node-seal ${isFive ? 5 : 7} (Microsoft SEAL 4.1)`,
     node: isFive ? '20.16 or later' : '22.19 or a later 22, or 24.15 or later',
-    packages: () => [`node-seal@${isFive ? '5.1.7' : '7.0.0'}`],
+    packages: npmPackages(`node-seal@${isFive ? '5.1.7' : '7.0.0'}`),
     notes: allowTransparent
       ? ['This build lets a result be transparent, which means readable without any key.']
       : [],
