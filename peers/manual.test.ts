@@ -1,12 +1,14 @@
 // The blocks of the manual that need a peer or a server. scripts/manual.test.ts runs the others.
 import { readFileSync, writeFileSync } from 'node:fs'
 import { delimiter, dirname, join, resolve } from 'node:path'
-import { expect, test } from 'vitest'
+import { afterAll, expect, test } from 'vitest'
 import { readPage } from '../app/manual/page.ts'
-import { prepare, startServer, writeProject } from './halves/projects.ts'
+import { cleanUp, prepare, serve, writeProject } from './halves/projects.ts'
 import { installed } from './install/cache.ts'
 import { ENVIRONMENT_NAME, pip } from './install/wheels.ts'
 import { command, python } from './libraries.ts'
+
+afterAll(cleanUp)
 
 const CLICK = 'click==8.5.1'
 
@@ -28,16 +30,15 @@ test('the Python block of generated code imports the file', async () => {
 })
 
 test.each([
-  ['js', 'node-seal', 'use.mjs', 'console.log(y.join(" "))'],
-  ['python', 'tenseal', 'use.py', 'print(*y)'],
+  ['js', 'node-seal', 'use.mjs', 'console.log(score.join(" "))'],
+  ['python', 'tenseal', 'use.py', 'print(*score)'],
 ])('the %s client of the manual gets its answer', async (language, target, file, print) => {
   const program = block('client-and-server', 'he')
   const project = writeProject(program, { target, serverTarget: 'node-seal' })
-  const url = await startServer(project, 'node-seal')
-  const client = join(project, 'client')
-  const [interpreter] = await prepare(client, target, 'client')
+  const { url } = await serve(await prepare(project, 'node-seal', 'server'))
+  const { cwd, start } = await prepare(project, target, 'client')
   const code = block('client-and-server', language).replace(/http:[^'"]+/, url)
-  expect(await runIn(client, interpreter, file, `${code}\n${print}`)).toBe('100 100 0')
+  expect(await runIn(cwd, start[0], file, `${code}\n${print}`)).toBe('40')
 })
 
 test('pheutil decrypts what the page on Paillier saves', async () => {

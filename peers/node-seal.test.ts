@@ -79,9 +79,13 @@ test('node-seal 5 makes every kind of call, and takes other inputs', async () =>
     const { code, diagnostic } = generateCode({ program: text, files: new Map() }, 'node-seal-5')
     expect(diagnostic).toBeUndefined()
     writeFileSync(join(cwd, `${index}.mjs`), code)
-    return `await import('./${index}.mjs')`
+    return `await show('./${index}.mjs')`
   })
-  const script = `${imports.join('\n')}
+  const script = `async function show(path) {
+      const { run, loadSecretInputs } = await import(path)
+      console.log(JSON.stringify(run(loadSecretInputs()), (_, x) => (typeof x === 'bigint' ? Number(x) : x)))
+    }
+    ${imports.join('\n')}
     const { run } = await import('./main.mjs')
     console.log(JSON.stringify(run({ a: [-99999999, 7] }).y.map(String)))`
   const printed = await command(process.execPath, ['--input-type=module', '-e', script], { cwd })
@@ -90,7 +94,7 @@ test('node-seal 5 makes every kind of call, and takes other inputs', async () =>
       .trim()
       .split('\n')
       .map((line) => JSON.parse(line)),
-  ).toEqual([...CASES.map(([, outputs]) => outputs), { y: [1, 4] }, ['9999999800000001', '49']])
+  ).toEqual([...CASES.map(([, outputs]) => outputs), ['9999999800000001', '49']])
 })
 
 test('a plain modulus on which node-seal 5 would fail is refused', () => {
@@ -102,12 +106,12 @@ test('a plain modulus on which node-seal 5 would fail is refused', () => {
 })
 
 test.each(['node-seal', 'node-seal-5'])(
-  "the one command of a %s project's README runs it",
+  "the commands of a %s project's README run it",
   async (target) => {
     const cwd = writeProject(`${integers('bfv')}secret a = [2, -3]\ny = a * a\noutput y`, {
       target,
     })
-    const [, line] = /```sh\n(.*)\n/.exec(readFileSync(join(cwd, 'README.md'), 'utf8'))
-    expect((await command('sh', ['-c', line], { cwd })).trim()).toMatch(/\n\{"y":\[4,9\]\}$/)
+    const [, lines] = /```sh\n([^`]*)/.exec(readFileSync(join(cwd, 'README.md'), 'utf8'))
+    expect((await command('sh', ['-ec', lines], { cwd })).trim()).toMatch(/\n\{"y":\[4,9\]\}$/)
   },
 )

@@ -21,10 +21,15 @@ test('the Python files are clean under mypy', async () => {
   expect(await inPython('mypy', ...flags, '--package', 'python')).toContain('no issues')
 })
 
-test('the C++ files are clean under -Wall -Wextra', async () => {
-  const headers = readdirSync(join(RUNTIME, 'cpp'))
+// A program has one header of each pair.
+test.each([
+  ['reals.hpp', 'printing.hpp'],
+  ['integers.hpp', 'self_test.hpp'],
+])('the C++ files are clean under -Wall -Wextra, without %s and %s', async (...absent) => {
+  const headers = readdirSync(join(RUNTIME, 'cpp')).filter((name) => !absent.includes(name))
   const source = join(scratch, 'all.cpp')
-  writeFileSync(source, headers.map((name) => `#include "${name}"\n`).join(''))
+  const first = headers.filter((name) => /^(reals|integers|objects)/.test(name))
+  writeFileSync(source, [...first, ...headers].map((name) => `#include "${name}"\n`).join(''))
   const flags = [
     ...(await cppSeal()).compileFlags,
     `-I${RUNTIME}/cpp`,

@@ -19,7 +19,7 @@ export const COMMAND_EXCEPTIONS: Exception[] = [
   {
     shown: 'npm install node-seal@7.0.0',
     why: 'It needs the network. The folder gets our own copy of that version.',
-    coveredBy: ['peers/node-seal.test.ts', "project's README runs it"],
+    coveredBy: ['peers/node-seal.test.ts', "project's README run it"],
   },
   {
     shown: 'cd cpp-project && cmake',

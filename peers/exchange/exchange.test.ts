@@ -3,7 +3,8 @@ import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
 import { afterAll, beforeAll, describe, expect, test, vi } from 'vitest'
-import { saveRun } from '../../src/cli/save.ts'
+import { filesToSave } from '../../src/cli/save.ts'
+import { writeFiles } from '../../src/cli/write.ts'
 import { readSource } from '../../src/cli/source.ts'
 import { nodeWasm } from '../../src/engines/seal/node-wasm.ts'
 import { describeFile } from '../../src/formats/describe.ts'
@@ -68,7 +69,7 @@ async function saved(scheme, flags) {
      z = ${scheme === 'ckks' ? 'rotateVector' : 'rotateRows'}(x, 1)
      output x, y, z`,
   )
-  await saveRun(session, source, result, folder, flags)
+  writeFiles(await filesToSave(session, source, result, folder, { secretKey: true, ...flags }), {})
   return folder
 }
 
@@ -177,7 +178,7 @@ describe('TenSEAL', () => {
     expect(await outputsOf(folder, program('x.bin'))).toEqual(near([[4, 9, 16, 25]]))
     expect(described(folder, 'x').wrapper).toMatchObject({ library: 'TenSEAL', length: 4 })
     const { result } = await run(folder, program('tensor.bin'))
-    expect(result.diagnostics[0].message).toMatch(/TenSEAL tensor .* of 2 ciphertexts/)
+    expect(result.diagnostics[0].message).toMatch(/TenSEAL tensor .* in 2 ciphertexts/)
   })
 
   test.each([

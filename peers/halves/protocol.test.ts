@@ -23,7 +23,7 @@ moved = rotate(a, 1)
 client small = b + k in -60..60
 t = small + moved
 client again = 2 * t
-y = again + moved + k
+y = again + moved + k + sum(a)
 output y`
 
 const SEAL = {
@@ -48,7 +48,7 @@ const WITH_KEYS = TRANSPORTS.filter((target) => SEAL.targets.includes(target))
 
 const familyOf = (target) => (SEAL.targets.includes(target) ? SEAL : PAILLIER)
 const rightFor = (target, a = [3, -2, 5], k = 2) => ({
-  y: a.map((x, i) => 2 * (familyOf(target).first(x) + k) + 3 * a[(i + 1) % 3] + k),
+  y: a.map((x, i) => 2 * (familyOf(target).first(x) + k) + 3 * a[(i + 1) % 3] + k + a[0] + a[1] + a[2]),
 })
 
 const halves = {}

@@ -85,7 +85,7 @@ test.each([PAILLIER_TARGETS, PAILLIER_TARGETS.toReversed()])(
     expect(
       [client, server].map((text) => [text.includes('31337'), text.includes('90125')]),
     ).toEqual([
-      [true, false],
+      [false, false],
       [false, true],
     ])
 

@@ -87,7 +87,7 @@ export function memoryProblem(
 }
 
 // One number-theoretic transform of one polynomial and prime, per coefficient.
-const TRANSFORM_MS = 3e-5
+const TRANSFORM_MS = 1e-5
 
 /** A call's time in transforms, for `primes` primes on its level. */
 function transformsOf(step: Step, primes: number, isBfv: boolean): number {

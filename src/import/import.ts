@@ -2,6 +2,7 @@
 import { compile, type Planned } from '../compiler/compile.ts'
 import { createFileReader } from '../formats/reader.ts'
 import { columnRanges, type Extent } from '../math/round-range.ts'
+import { largestMagnitude } from '../math/scalar.ts'
 import { isError } from '../model/diagnostic.ts'
 import type { Files } from '../model/files.ts'
 import { agreementOf, type Agreement, type Expected } from './agreement.ts'
@@ -79,14 +80,34 @@ function tryProgram(written: Written, { file, bytes }: Samples): Candidate | str
 
 const degreeOf = ({ compiled }: Candidate): number => compiled.plan.parameters.degree
 
+/** Three digits of the smallest output, and a bit to spare for a last step on the client. */
+function bitsFor({ outputs }: Answers): number {
+  const sizes = [...outputs.values()].map((values) => largestMagnitude(values) || 1)
+  return 11 + Math.ceil(-Math.log2(Math.min(1, ...sizes)))
+}
+
+/** The default precision is far finer than a model's own, so it is kept only while it is cheap. */
+function onServerAlone(draft: Draft, answers: Answers, samples: Samples): Candidate | string {
+  const fine = tryProgram(writeProgram(draft), samples)
+  const precisionBits = bitsFor(answers)
+  const isCheap =
+    typeof fine === 'object' &&
+    (degreeOf(fine) <= CHEAP_DEGREE || fine.compiled.prepared.precision.bits <= precisionBits)
+  if (isCheap) return fine
+  const coarse = tryProgram(writeProgram({ ...draft, precisionBits }), samples)
+  return typeof coarse === 'object' ? coarse : fine
+}
+
 /** Gives the client more and more, until the server's part has a sensible cost. */
 function divide(
   draft: Omit<Draft, 'division' | 'extents'>,
-  { extents }: Answers,
+  answers: Answers,
   request: Request,
 ): Candidate | NeedsClient {
+  const { extents } = answers
+  const undivided = { division: { smooth: false, products: false }, extents: null }
   const [alone, ...shared] = [
-    { division: { smooth: false, products: false }, extents: null },
+    undivided,
     { division: { smooth: true, products: false }, extents: null },
     { division: { smooth: true, products: false }, extents },
     { division: { smooth: true, products: true }, extents },
@@ -95,7 +116,7 @@ function divide(
     written.program !== shared[at - 1]?.program
   const withClient = shared.filter(isNew).filter(usesClient)
 
-  const tried = usesClient(alone) ? [] : [tryProgram(alone, request.samples)]
+  const tried = usesClient(alone) ? [] : [onServerAlone({ ...draft, ...undivided }, answers, request.samples)]
   const [first] = tried
   if (typeof first === 'object') {
     // Polynomials are exact on the server; an approximation is only worth it while it is cheap.

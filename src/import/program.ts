@@ -21,6 +21,8 @@ export interface Draft {
   division: Division
   /** If given, client lines claim a range around what the data gave their value. */
   extents: Map<string, Extent> | null
+  /** Left out for the default. */
+  precisionBits?: number
 }
 
 export interface Line {
@@ -191,7 +193,7 @@ class Writer {
   }
 
   write(): Written {
-    const { title, outputs } = this.draft
+    const { title, outputs, precisionBits } = this.draft
     const outputNames = outputs.map(({ name }) => this.freeName(name))
     outputs.forEach(({ layer }, at) => {
       if (layer.kind !== 'input' && !this.names.has(layer)) this.names.set(layer, outputNames[at])
@@ -215,7 +217,7 @@ class Writer {
       (name) => `public ${name} = npy("${WEIGHTS_FILE}", "${name}")`,
     )
     const blocks = [
-      [`# ${plain(title)}, encrypted`, 'scheme ckks'],
+      [`# ${plain(title)}, encrypted`, 'scheme ckks', ...(precisionBits ? [`precision ${precisionBits} bits`] : [])],
       publics,
       [input],
       [...steps, ...endings],

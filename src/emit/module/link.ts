@@ -31,8 +31,11 @@ export function link(files: CatalogueFile[], uses: Iterable<string>): Linked {
   const pieces = files.flatMap((file) => file.pieces)
   const libraries = files.flatMap((file) => file.imports).filter(({ name }) => name !== '')
   const direct = new Set(uses)
-  const importsOf = (names: Set<string>): Import[] =>
-    libraries.filter(({ name }) => names.has(name))
+  // Two files can take the same name from different libraries, so a file's own import comes first.
+  const importsOf = (names: Set<string>, own: Import[] = []): Import[] => {
+    const wanted = [...own, ...libraries].filter(({ name }) => names.has(name))
+    return wanted.filter(({ name }, at) => wanted.findIndex((one) => one.name === name) === at)
+  }
 
   const reached = new Set(direct)
   for (const name of reached) {
@@ -53,7 +56,7 @@ export function link(files: CatalogueFile[], uses: Iterable<string>): Linked {
     const kept = all.filter(({ name }) => reached.has(name))
     const names = new Set(kept.flatMap(({ mentions }) => mentions))
     if (kept.length === 0) return []
-    const needed = [...imports.filter(({ name }) => name === ''), ...importsOf(names)]
+    const needed = [...imports.filter(({ name }) => name === ''), ...importsOf(names, imports)]
     return [{ path, about, pieces: kept, imports: needed, borrowed: borrowedBy(names, path) }]
   })
   return {

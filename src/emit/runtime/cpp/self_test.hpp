@@ -1,6 +1,6 @@
 #pragma once
 
-#include <ostream>
+#include <iostream>
 #include <stdexcept>
 #include <string>
 #include <vector>
@@ -45,5 +45,5 @@ void print_outputs(std::ostream &out, const Outputs &outputs)
     const Json made = parse_json(to_json(outputs)), expected = read_json("example-outputs.json");
     if (expected.names.empty()) throw std::runtime_error("No output of this program is known beforehand");
     for (const std::string &name : expected.names) compare_output(name, made[name], expected[name]);
-    out << "The outputs agree with plain arithmetic.\n";
+    std::cerr << "The outputs agree with plain arithmetic.\n";
 }

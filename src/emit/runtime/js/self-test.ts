@@ -30,5 +30,5 @@ export function printOutputs(outputs: object): void {
   const expected = Object.entries(readJson(projectPath('example-outputs.json')))
   if (expected.length === 0) throw new Error('No output of this program is known beforehand')
   for (const [name, values] of expected) testOutput(name, Reflect.get(outputs, name), values)
-  console.log('The outputs agree with plain arithmetic.')
+  console.error('The outputs agree with plain arithmetic.')
 }

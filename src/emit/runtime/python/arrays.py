@@ -119,7 +119,9 @@ def bounded(x: Tensor, bounds: dict) -> Tensor:
     """
     if x.dtype == complex:
         return np.asarray(bounded(x.real, bounds) + 1j * bounded(x.imag, bounds))
-    ends = ([int(end) if isinstance(end, str) else end for end in bounds[k]] for k in ("low", "high"))
+    ends = (
+        [int(end) if isinstance(end, str) else end for end in bounds[k]] for k in ("low", "high")
+    )
     low, high = (np.resize(np.array(end, dtype=x.dtype), x.shape) for end in ends)
     slack = 0 if x.dtype == object else bounds["slack"]
     if "message" in bounds and not np.all((x >= low - slack) & (x <= high + slack)):

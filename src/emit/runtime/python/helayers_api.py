@@ -48,7 +48,9 @@ def weights_of(entries: list, weights: Tensor | None) -> list:
     return [[row, column, values[index]] for row, column, index in entries]
 
 
-def weighted_total(encoder: pyhelayers.Encoder, x: CTile, entries: list, weights: Tensor | None = None) -> CTile:
+def weighted_total(
+    encoder: pyhelayers.Encoder, x: CTile, entries: list, weights: Tensor | None = None
+) -> CTile:
     """A clear matrix of one row times x."""
     row: list = [0] * WIDTH
     for _, column, weight in weights_of(entries, weights):
@@ -59,7 +61,9 @@ def weighted_total(encoder: pyhelayers.Encoder, x: CTile, entries: list, weights
     return total
 
 
-def transform(encoder: pyhelayers.Encoder, x: CTile, entries: list, weights: Tensor | None = None) -> CTile:
+def transform(
+    encoder: pyhelayers.Encoder, x: CTile, entries: list, weights: Tensor | None = None
+) -> CTile:
     """A clear matrix of [row, column, weight] entries times x, by Halevi and Shoup's diagonals.
 
     Each rotation is a baby step of x and a giant step of a partial sum, so few are needed.

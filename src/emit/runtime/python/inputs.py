@@ -23,7 +23,9 @@ def checked_number(path: str, value: Any, rule: dict, position: int) -> Any:
     if isinstance(value, str) and re.fullmatch("-?[0-9]+", value):
         value = int(value)
     is_integer = rule["kind"] == "integer"
-    is_float = isinstance(value, float) and (not is_integer or value % 1 == 0 and abs(value) < 2**53)
+    is_float = isinstance(value, float) and (
+        not is_integer or value % 1 == 0 and abs(value) < 2**53
+    )
     if (isinstance(value, int) or is_float) and low <= value <= high:
         return value
     kind = "an integer" if is_integer else "a number"
@@ -31,7 +33,9 @@ def checked_number(path: str, value: Any, rule: dict, position: int) -> Any:
 
 
 def is_list(value: Any) -> bool:
-    return isinstance(value, list | tuple | range) or isinstance(value, np.ndarray) and value.ndim > 0
+    return (
+        isinstance(value, list | tuple | range) or isinstance(value, np.ndarray) and value.ndim > 0
+    )
 
 
 def items_of(inputs: dict, name: str, shape: list[int]) -> list[tuple[str, Any]]:

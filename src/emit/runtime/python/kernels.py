@@ -34,12 +34,12 @@ def with_budget(decryptor: Any, ciphertext: Any, line: int) -> Any:
 
 
 def times_weights(tools: Any, encode: Callable, x: Any, values: Any, *form: float) -> Any:
-    """The product with public values, which may all be zero. Under CKKS, `form` is scale and level."""
+    """The product with public values, which may all be 0. Under CKKS, `form` is scale and level."""
     plaintext = encode_once(tools, encode, values, *form)
     if not plaintext.is_zero():
         return times_plain(tools, x, plaintext)
-    # SEAL refuses that product as transparent. In its place come the least step of the scale, or the
-    # plain modulus, which is odd.
+    # SEAL refuses that product as transparent. In its place come the least step of the scale,
+    # or the plain modulus, which is odd.
     factor = 1 / form[0] if form else PLAIN_MODULUS // 2
     product = times_plain(tools, x, encode_once(tools, encode, fill(factor), *form))
     if not form:
@@ -56,7 +56,9 @@ def accumulate(tools: Any, total: Any, term: Any) -> Any:
     return total
 
 
-def weighted_sum(tools: Any, encode: Callable, operands: list, weights: list, sources: Any = ()) -> Any:
+def weighted_sum(
+    tools: Any, encode: Callable, operands: list, weights: list, sources: Any = ()
+) -> Any:
     """The sum of each ciphertext times its weight."""
     total = None
     for operand, weight in zip(operands, weights, strict=True):
@@ -67,14 +69,16 @@ def weighted_sum(tools: Any, encode: Callable, operands: list, weights: list, so
 
 
 def rotate_and_add(tools: Any, keys: Any, x: Any, steps: list[int]) -> Any:
-    """Adds a rotation of the total to the total, once for each step. This is how slots are summed."""
+    """Sums slots: adds a rotation of the total to the total, once for each step."""
     total = copy_of(tools, x)
     for step in steps:
         add_to(tools, total, rotation_of(tools, keys, total, step))
     return total
 
 
-def multiply_matrix(tools: Any, encode: Callable, keys: Any, vectors: list, matrix: dict, sources: Any = ()) -> Any:
+def multiply_matrix(
+    tools: Any, encode: Callable, keys: Any, vectors: list, matrix: dict, sources: Any = ()
+) -> Any:
     """A clear matrix times an encrypted vector, by Halevi and Shoup's baby and giant steps.
 
     A baby step is [what to rotate, how far]. An entry of "diagonals" is a plaintext that holds one

@@ -5,14 +5,14 @@ import math
 from decimal import Decimal
 from fractions import Fraction
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeAlias
 
 import numpy as np
 import phe
 
 from .tensors import Tensor, tensor
 
-PublicKey = phe.PaillierPublicKey
+PublicKey: TypeAlias = phe.PaillierPublicKey
 
 
 def new_key_pair(bits: int) -> tuple:

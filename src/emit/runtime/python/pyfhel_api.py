@@ -6,9 +6,9 @@ from typing import Any
 import numpy as np
 from Pyfhel import PyCtxt, Pyfhel, PyPtxt
 
-from .tensors import Tensor
 from .parameters import DEGREE, TOP_LEVEL
 from .slots import as_signed, coefficients_in, unsigned
+from .tensors import Tensor
 
 
 def encode_integers(he: Pyfhel, values: Any) -> PyPtxt:

@@ -5,9 +5,9 @@ from typing import Any
 import numpy as np
 import seal
 
-from .tensors import Tensor
 from .parameters import TOP_LEVEL, Tools
 from .slots import coefficients_in, polynomial_text, unsigned
+from .tensors import Tensor
 
 
 def encode_integers(tools: Tools, values: Any) -> seal.Plaintext:
@@ -39,7 +39,9 @@ def encode_reals(tools: Tools, values: Any, scale: float, level: int = TOP_LEVEL
     return on_level(tools, tools.encoder.encode(np.array(values, dtype=float), scale), level)
 
 
-def encode_complex(tools: Tools, values: Any, scale: float, level: int = TOP_LEVEL) -> seal.Plaintext:
+def encode_complex(
+    tools: Tools, values: Any, scale: float, level: int = TOP_LEVEL
+) -> seal.Plaintext:
     plaintext = tools.encoder.encode_complex(np.array(values, dtype=complex), scale)
     return on_level(tools, plaintext, level)
 
@@ -76,9 +78,13 @@ def switch_down(tools: Tools, x: seal.Ciphertext) -> None:
     tools.evaluator.mod_switch_to_next_inplace(x)
 
 
-def rotation_of(tools: Tools, keys: seal.GaloisKeys, x: seal.Ciphertext, step: int) -> seal.Ciphertext:
+def rotation_of(
+    tools: Tools, keys: seal.GaloisKeys, x: seal.Ciphertext, step: int
+) -> seal.Ciphertext:
     is_ckks = isinstance(tools.encoder, seal.CKKSEncoder)
-    return (tools.evaluator.rotate_vector if is_ckks else tools.evaluator.rotate_rows)(x, step, keys)
+    return (tools.evaluator.rotate_vector if is_ckks else tools.evaluator.rotate_rows)(
+        x, step, keys
+    )
 
 
 def save_ciphertext(value: seal.Ciphertext) -> bytes:

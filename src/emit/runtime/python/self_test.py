@@ -14,7 +14,9 @@ def compare_output(name: str, output: Any, expected: dict) -> None:
         raise ValueError(f"{name} should have {len(values)} values")
     for i, value in enumerate(values):
         is_real = "errors" in expected
-        if not (abs(made[i] - value) <= expected["errors"][i] if is_real else made[i] == int(value)):
+        if not (
+            abs(made[i] - value) <= expected["errors"][i] if is_real else made[i] == int(value)
+        ):
             raise ValueError(f"Value {i} of {name} is {made[i]}, and should be {value}")
 
 
@@ -28,4 +30,4 @@ def print_outputs(outputs: dict) -> None:
         raise ValueError("No output of this program is known beforehand")
     for name, values in expected.items():
         compare_output(name, outputs[name], values)
-    print("The outputs agree with plain arithmetic.")
+    print("The outputs agree with plain arithmetic.", file=sys.stderr)

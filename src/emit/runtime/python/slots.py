@@ -6,8 +6,8 @@ from typing import Any
 
 import numpy as np
 
-from .tensors import Tensor, strided_indices
 from .parameters import DEGREE, PLAIN_MODULUS, SLOTS
+from .tensors import Tensor, strided_indices
 
 
 def fill(value: Any) -> list:
@@ -56,7 +56,11 @@ def gathered(parts: list[Tensor], how: dict) -> Tensor:
 def slots_of(content: dict, sources: Any) -> Any:
     """A plaintext in a table has written numbers, or those of one of the arrays in `sources`."""
     is_written = "source" not in content
-    once = content["values"] if is_written else laid_out(sources[content["source"]], content["placement"])
+    once = (
+        content["values"]
+        if is_written
+        else laid_out(sources[content["source"]], content["placement"])
+    )
     return repeat(once, content["period"]) if "period" in content else once
 
 

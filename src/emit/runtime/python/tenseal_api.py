@@ -7,10 +7,10 @@ from typing import Any
 import numpy as np
 from tenseal import sealapi
 
-from .tensors import Tensor
 from .parameters import DEGREE, TOP_LEVEL, Tools
 from .seal_files import decompressed
 from .slots import as_signed, coefficients_in, polynomial_text, unsigned
+from .tensors import Tensor
 
 
 def encode_integers(tools: Tools, values: Any) -> sealapi.Plaintext:
@@ -41,12 +41,16 @@ def encode_on_level(tools: Tools, values: Tensor, scale: float, level: int) -> s
     return plaintext
 
 
-def encode_reals(tools: Tools, values: Any, scale: float, level: int = TOP_LEVEL) -> sealapi.Plaintext:
+def encode_reals(
+    tools: Tools, values: Any, scale: float, level: int = TOP_LEVEL
+) -> sealapi.Plaintext:
     """The values go in the first slots, and zeros in the rest."""
     return encode_on_level(tools, np.array(values, dtype=float), scale, level)
 
 
-def encode_complex(tools: Tools, values: Any, scale: float, level: int = TOP_LEVEL) -> sealapi.Plaintext:
+def encode_complex(
+    tools: Tools, values: Any, scale: float, level: int = TOP_LEVEL
+) -> sealapi.Plaintext:
     return encode_on_level(tools, np.array(values, dtype=complex), scale, level)
 
 
@@ -84,7 +88,9 @@ def add_to(tools: Tools, total: sealapi.Ciphertext, term: sealapi.Ciphertext) ->
     tools.evaluator.add_inplace(total, term)
 
 
-def times_plain(tools: Tools, x: sealapi.Ciphertext, plaintext: sealapi.Plaintext) -> sealapi.Ciphertext:
+def times_plain(
+    tools: Tools, x: sealapi.Ciphertext, plaintext: sealapi.Plaintext
+) -> sealapi.Ciphertext:
     product = sealapi.Ciphertext()
     tools.evaluator.multiply_plain(x, plaintext, product)
     return product
@@ -94,10 +100,14 @@ def switch_down(tools: Tools, x: sealapi.Ciphertext) -> None:
     tools.evaluator.mod_switch_to_next_inplace(x)
 
 
-def rotation_of(tools: Tools, keys: sealapi.GaloisKeys, x: sealapi.Ciphertext, step: int) -> sealapi.Ciphertext:
+def rotation_of(
+    tools: Tools, keys: sealapi.GaloisKeys, x: sealapi.Ciphertext, step: int
+) -> sealapi.Ciphertext:
     rotated = sealapi.Ciphertext()
     is_ckks = isinstance(tools.encoder, sealapi.CKKSEncoder)
-    (tools.evaluator.rotate_vector if is_ckks else tools.evaluator.rotate_rows)(x, step, keys, rotated)
+    (tools.evaluator.rotate_vector if is_ckks else tools.evaluator.rotate_rows)(
+        x, step, keys, rotated
+    )
     return rotated
 
 

@@ -10,7 +10,7 @@ def checked_text(rules: dict, inputs: dict, name: str) -> Tensor:
     codes = []
     for path, text in items_of(inputs, name, rules[name]["shape"]):
         if not isinstance(text, str):
-            raise ValueError(f"{path} must be a string")
+            raise TypeError(f"{path} must be a string")
         digest = hashlib.blake2b(unicodedata.normalize("NFC", text).encode()).digest()
         codes.append(int.from_bytes(digest[:8], "little", signed=True))
     return tensor({"shape": rules[name]["shape"], "values": codes}, "integer")
