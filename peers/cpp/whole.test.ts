@@ -8,7 +8,7 @@ import { CPP } from '../../src/emit/printers/cpp.ts'
 import { createFileReader } from '../../src/formats/reader.ts'
 import { OPERATIONS } from '../../src/model/operations.ts'
 import { generateCode, generateProject } from '../../src/session/code.ts'
-import { command, cppSeal } from '../libraries.ts'
+import { command, cppHttplib, cppSeal } from '../libraries.ts'
 import { bundle } from './bundle.ts'
 import { CKKS, count, integers, sourceOf, times } from './programs.ts'
 import { savedFiles } from './saved.ts'
@@ -132,7 +132,7 @@ output s, q, t, u, v, w, x, r, g, moved, mirrored, clear`,
 y = addPlain(modSwitchToNext(a), 0.0625)
 output y`,
     outputs: { y: [0.1875, -0.0625] },
-    shows: 'mod_switch_to_inplace(plain',
+    shows: 'mod_switch_to_next_inplace(plain',
   },
   'polynomials without batching': {
     program: `${integers('bgv', '1024')}secret f = coefficients([1, -2, 3])
@@ -182,7 +182,7 @@ output y, s, product, grown`,
       product: times(matrix, vector),
       grown: vector.map((n) => 63 * n),
     },
-    shows: 'for (int round = 0;',
+    shows: /for \(\S+ index = 0;/,
     after: attempt('inputs.x.assign(1500, -3); inputs.v.assign(64, 9)'),
     further: [
       {
@@ -206,23 +206,30 @@ output risk`,
     after: attempt('inputs.x = {1, 0, 1}') + attempt('inputs.x[1] = std::nan("")'),
     further: [{ risk: risk([1, 0, 1]) }, 'x[1] must be from 0 to 1'],
   },
-  'chained products, whose groups are switched down': {
+  'chained products': {
     program: `scheme bfv
 secret x = ${JSON.stringify(vector.slice(0, 24))}
 h = ${JSON.stringify(corner(5, 24))} @ x
 y = ${JSON.stringify(corner(12, 5))} @ h
 output y`,
     outputs: { y: times(corner(12, 5), times(corner(5, 24), vector)) },
-    shows: /diagonals_2, \d+, [1-9]\);/,
+    shows: 'multiply_matrix(tools',
   },
   'a product whose diagonals have two scales': {
     program: `scheme ckks
 secret x = ${JSON.stringify(vector.slice(0, 8))}
-z = x ^ 4
-y = ${JSON.stringify(corner(8, 8))} @ x
+s = x * x
+z = s * s * x
+y = ${JSON.stringify(corner(8, 8))} @ s
 output y, z`,
-    outputs: { y: times(corner(8, 8), vector), z: vector.slice(0, 8).map((n) => n ** 4) },
-    shows: 'y = matrix_product(',
+    outputs: {
+      y: times(
+        corner(8, 8),
+        vector.map((n) => n * n),
+      ),
+      z: vector.slice(0, 8).map((n) => n ** 5),
+    },
+    shows: 'multiply_matrix(tools',
   },
   'inputs are refused by name': {
     program: `${integers()}secret a = [1, -2, 3] in -10..10
@@ -310,7 +317,7 @@ describe('generated C++, compiled with every warning as an error', () => {
     const index = String(Object.keys(CASES).indexOf('files are read by path'))
     const cwd = mkdtempSync(join(folder, 'empty-'))
     await expect(command(executable, [index], { cwd })).rejects.toThrow(
-      /ended with 1:\nError: parameters.bin: cannot be opened/,
+      /ended with 1:\nError: parameters.bin cannot be opened/,
     )
   })
 })
@@ -332,12 +339,12 @@ test('the cases make every call under every scheme that has it', () => {
 })
 
 test("no name becomes one of the compiler's or the headers' macros", async () => {
-  const { code } = generateCode(
-    sourceOf(CASES['inputs are refused by name'].program),
-    'cpp',
-    'server',
-  )
-  const input = code.match(/^#include .*/gm).join('\n')
+  const program = sourceOf(CASES['inputs are refused by name'].program)
+  const { files: made } = generateProject(program, { target: 'cpp', serverTarget: 'cpp' })
+  const input = made
+    .flatMap(({ content }) => String(content).match(/^#include <.*/gm) ?? [])
+    .join('\n')
+  await cppHttplib()
   const flags = [...(await cppSeal()).compileFlags, '-std=gnu++17', '-x', 'c++', '-dM', '-E', '-']
   const defined = execFileSync('g++', flags, { input, encoding: 'utf8' })
   const macros = new Set(defined.match(/(?<=^#define )\w+(?= |$)/gm))
@@ -357,11 +364,13 @@ test("a project builds and runs with its README's command", async () => {
     mkdirSync(dirname(join(cwd, path)), { recursive: true })
     writeFileSync(join(cwd, path), content)
   }
-  const [line] = project.files.find(({ path }) => path === 'README.md').content.match(/^cmake .*/m)
+  const [, lines] = /```sh\n([^`]*)/.exec(
+    project.files.find(({ path }) => path === 'README.md').content,
+  )
   const env = {
     CMAKE_PREFIX_PATH: (await cppSeal()).prefix,
     CXXFLAGS: '-Werror',
   }
-  const printed = await command('sh', ['-c', line], { cwd, env })
+  const printed = await command('sh', ['-ec', lines], { cwd, env })
   expect(JSON.parse(printed.trim().split('\n').at(-1))).toEqual(LOADED)
 })

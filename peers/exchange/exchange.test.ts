@@ -69,7 +69,10 @@ async function saved(scheme, flags) {
      z = ${scheme === 'ckks' ? 'rotateVector' : 'rotateRows'}(x, 1)
      output x, y, z`,
   )
-  writeFiles(await filesToSave(session, source, result, folder, { secretKey: true, ...flags }), {})
+  writeFiles(
+    await filesToSave(session, source, result, folder, { save: folder, secretKey: true, ...flags }),
+    {},
+  )
   return folder
 }
 
@@ -143,7 +146,6 @@ describe.each([
     'it computes on our $scheme files, seeded: $seeded',
     async ({ scheme, seeded }) => {
       const flags = {
-        save: '',
         for: recipient,
         seeded,
         compression: (seeded && compression) || 'none',
@@ -186,7 +188,7 @@ describe('TenSEAL', () => {
     ['ckks', false],
     ['ckks', true],
   ])('it computes on our %s files, seeded: %s', async (scheme, seeded) => {
-    const folder = await saved(scheme, { save: '', for: 'tenseal', seeded })
+    const folder = await saved(scheme, { for: 'tenseal', seeded })
     expect(await library(folder, 'use', scheme)).toEqual({
       values: near([[54], [7, 8, 9, 10], [4, 9, 16, 25]]),
       private: [false, true],

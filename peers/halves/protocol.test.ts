@@ -48,7 +48,9 @@ const WITH_KEYS = TRANSPORTS.filter((target) => SEAL.targets.includes(target))
 
 const familyOf = (target) => (SEAL.targets.includes(target) ? SEAL : PAILLIER)
 const rightFor = (target, a = [3, -2, 5], k = 2) => ({
-  y: a.map((x, i) => 2 * (familyOf(target).first(x) + k) + 3 * a[(i + 1) % 3] + k + a[0] + a[1] + a[2]),
+  y: a.map(
+    (x, i) => 2 * (familyOf(target).first(x) + k) + 3 * a[(i + 1) % 3] + k + a[0] + a[1] + a[2],
+  ),
 })
 
 const halves = {}
@@ -144,7 +146,7 @@ describe.each(TARGETS)('the %s client', (target) => {
   test('names what is wrong with each bad answer', async () => {
     for (const [spoil, cause] of Object.values(familyOf(target).badValues)) {
       const spoiled = (one) => (isKeys(one) ? one : { status: 200, bytes: spoil(one.bytes) })
-      await expect(meddled(spoiled)).rejects.toThrow(cause)
+      expect(await meddled(spoiled).catch(({ message }) => message)).toMatch(cause)
     }
   })
 

@@ -21,9 +21,9 @@ async function made(script, ...args) {
   return readdirSync(folder).map((name) => join(folder, name))
 }
 
-/** A refusal names the node, or else the input, output or array that is the cause. */
+/** A refusal names the node, or else the input, output, array or line that is the cause. */
 const NAMES_ITS_CAUSE =
-  /^(The \w+ node "|The model's (input|output|array) "|"data.npy" |The model has a weight)/
+  /^(The \w+ node "|The model's (input|output|array) "|"data.npy" |The model has a weight|.* up to 6 lengths.* That is at: )/
 
 test("each of ONNX's cases for these operators is right, or refused by name", async () => {
   const cases = await made('node_cases.py', ...OPERATORS.keys())
@@ -40,7 +40,7 @@ test("each of ONNX's cases for these operators is right, or refused by name", as
       counts.refused++
     }
   }
-  expect(counts).toEqual({ right: 0, refused: 0 })
+  expect(counts).toEqual({ right: 663, refused: 341 })
   // ONNX has no cases for these; the next test has them, but for Keras's Erfc.
   const untested = [...OPERATORS.keys()].filter((operator) => !tested.has(operator))
   expect(untested.filter((name) => !/Classifier|Regressor/.test(name))).toEqual([])

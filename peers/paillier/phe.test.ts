@@ -116,7 +116,7 @@ test.each([PAILLIER_TARGETS, PAILLIER_TARGETS.toReversed()])(
     }
     expect(await post('1'.repeat(9000))).toMatch(/^413/)
     expect(await post({}, '/other')).toMatch(/^404/)
-    expect(await post({}, path, { origin: url })).toMatch(/^403/)
+    expect(await post({}, path, { origin: 'https://other.example' })).toMatch(/^403/)
     const outputs = await printed(target, 'client', join(folder, 'client'), { SERVER_URL: url })
     expect(Object.entries(outputs)).toEqual(Object.entries(RIGHT))
   },

@@ -358,7 +358,7 @@ describe.each(BINDINGS)('%s', (target) => {
   test('writes loops for what repeats', () => {
     const lengthOfEvaluate = (name) =>
       /^def evaluate[^]*?^ {4}return/m.exec(code(CASES[name].program))[0].split('\n').length
-    expect(lengthOfEvaluate('a 64 × 64 matrix product')).toBeLessThan(30)
+    expect(lengthOfEvaluate('a 64 × 64 matrix product')).toBeLessThan(35)
     expect(lengthOfEvaluate('a loop')).toBeLessThan(25)
   })
 

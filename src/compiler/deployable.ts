@@ -5,8 +5,10 @@ import { isBounded } from '../math/interval.ts'
 import { handedOver } from '../model/circuit.ts'
 import { error, isError, type Diagnostic, type Span } from '../model/diagnostic.ts'
 import type { FileReader } from '../model/files.ts'
+import { primesAtLevel } from '../model/parameters.ts'
 import { compile, type Compiled, type Planned } from './compile.ts'
 import { isShownSigned } from './outputs.ts'
+import type { Value } from './plan-builder.ts'
 
 // Enough to narrow a range of 64 bits to nothing.
 const MOST_STEPS = 700
@@ -14,11 +16,19 @@ const MOST_STEPS = 700
 /** Where some data in range would give a wrong result; null if none would. */
 function riskIn({ schedule, prepared, truth, settings }: Planned): Span | null {
   const { circuit, ranges, precision } = prepared
-  const { plainModulus } = schedule.parameters
+  const { parameters } = schedule
+  const { plainModulus } = parameters
   // Nothing is known of a loaded value, and the code says so.
   if (circuit.nodes.some(({ kind }) => kind === 'load')) return null
   if (plainModulus === null) {
-    if (schedule.capacity.bits < 0) return schedule.capacity.span
+    const outgrows = ({ holds, level, magnitude, noise, scale }: Value): boolean =>
+      holds === 'ciphertext' &&
+      !(
+        2 * (magnitude + noise) * scale <
+        Number(primesAtLevel(parameters, level).reduce((a, b) => a * b))
+      )
+    const first = schedule.values.find(outgrows)
+    if (first) return schedule.steps[first.step].span
     return precision.promised && schedule.precision.bits < 0 ? schedule.precision.span : null
   }
   const fits = (node: number): boolean =>

@@ -116,7 +116,9 @@ function divide(
     written.program !== shared[at - 1]?.program
   const withClient = shared.filter(isNew).filter(usesClient)
 
-  const tried = usesClient(alone) ? [] : [onServerAlone({ ...draft, ...undivided }, answers, request.samples)]
+  const tried = usesClient(alone)
+    ? []
+    : [onServerAlone({ ...draft, ...undivided }, answers, request.samples)]
   const [first] = tried
   if (typeof first === 'object') {
     // Polynomials are exact on the server; an approximation is only worth it while it is cheap.

@@ -217,7 +217,11 @@ class Writer {
       (name) => `public ${name} = npy("${WEIGHTS_FILE}", "${name}")`,
     )
     const blocks = [
-      [`# ${plain(title)}, encrypted`, 'scheme ckks', ...(precisionBits ? [`precision ${precisionBits} bits`] : [])],
+      [
+        `# ${plain(title)}, encrypted`,
+        'scheme ckks',
+        ...(precisionBits ? [`precision ${precisionBits} bits`] : []),
+      ],
       publics,
       [input],
       [...steps, ...endings],

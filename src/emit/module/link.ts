@@ -29,18 +29,23 @@ export const namesIn = (paths: string[]): string[] =>
 /** The declarations of these runtime files that `uses` leads to. Other names are the code's own. */
 export function link(files: CatalogueFile[], uses: Iterable<string>): Linked {
   const pieces = files.flatMap((file) => file.pieces)
+  const declared = new Set(pieces.map(({ name }) => name))
   const libraries = files.flatMap((file) => file.imports).filter(({ name }) => name !== '')
   const direct = new Set(uses)
-  // Two files can take the same name from different libraries, so a file's own import comes first.
+  // Files can take one name from different places, so a file's own import comes first.
   const importsOf = (names: Set<string>, own: Import[] = []): Import[] => {
-    const wanted = [...own, ...libraries].filter(({ name }) => names.has(name))
+    const others = libraries.filter(({ name }) => !declared.has(name))
+    const wanted = [...own, ...others].filter(({ name }) => names.has(name))
     return wanted.filter(({ name }, at) => wanted.findIndex((one) => one.name === name) === at)
   }
+  const notImported = (names: Iterable<string>, own: Import[]): string[] =>
+    [...names].filter((name) => !own.some((one) => one.name === name))
 
   const reached = new Set(direct)
   for (const name of reached) {
-    for (const piece of pieces.filter((one) => one.name === name)) {
-      for (const other of piece.mentions) reached.add(other)
+    for (const file of files) {
+      const mentions = file.pieces.flatMap((one) => (one.name === name ? one.mentions : []))
+      for (const other of notImported(mentions, file.imports)) reached.add(other)
     }
   }
 
@@ -57,7 +62,15 @@ export function link(files: CatalogueFile[], uses: Iterable<string>): Linked {
     const names = new Set(kept.flatMap(({ mentions }) => mentions))
     if (kept.length === 0) return []
     const needed = [...imports.filter(({ name }) => name === ''), ...importsOf(names, imports)]
-    return [{ path, about, pieces: kept, imports: needed, borrowed: borrowedBy(names, path) }]
+    return [
+      {
+        path,
+        about,
+        pieces: kept,
+        imports: needed,
+        borrowed: borrowedBy(new Set(notImported(names, imports)), path),
+      },
+    ]
   })
   return {
     files: used,

@@ -27,10 +27,13 @@ const KEYWORDS = `alignas alignof and and_eq asm auto bitand bitor bool break ca
 
 // Macros of compilers and C libraries that do not look like macros.
 const MACROS = `errno linux unix sun i386 stdin stdout stderr math_errhandling sched_priority h_addr
-  h_errno I B0 E2BIG`
+  h_errno I B0 E2BIG hostalias nsaddr putlong putshort loc_aton loc_ntoa dn_count_labels p_rcode p_query
+  p_type p_cdname p_cdnname p_fqname p_fqnname p_option p_time p_class sym_ntop sym_ntos sym_ston st_atime
+  st_ctime st_mtime res_close res_nclose res_init res_ninit res_hostalias res_isourserver res_nameinquery
+  res_queriesmatch res_randomid`
 
 /** Capitals, as in `EOF` and `M_PIl`, and the prefixes that POSIX keeps for its own macros. */
-const MIGHT_BE_A_MACRO = /^(?:[A-Z][A-Z_]|(?:sa|si|s6|sigev)_)/
+const MIGHT_BE_A_MACRO = /^(?:[A-Z][A-Z_]|(?:sa|si|s6|sigev|if[acr]|fp|b64)_)/
 
 // Marks are left out, since compilers warn of those that could be composed.
 const ILLEGAL = /[^\p{XID_Continue}]|[\p{M}\p{Default_Ignorable_Code_Point}\u{10000}-\u{10ffff}]/gu

@@ -100,7 +100,7 @@ export function print(module: Module, printer: Printer, inProject: boolean): Pri
     const page = {
       heading,
       isRuntime: false,
-      opensWithConstant: false,
+      opensWithConstant: true,
       reexports,
       body,
       borrowed: linked.borrowed,

@@ -67,11 +67,15 @@ export class Body {
       this.readers.set(value, readers)
       readers.push(reader)
     }
-    for (const index of order)
+    // Numbers that nothing reads are not made, and so read nothing themselves.
+    const read = new Set(kept)
+    const isWanted = (index: number): boolean =>
+      read.has(index) || !['numbers', 'tensor'].includes(this.nodes[index].holds)
+    for (const index of order.toReversed())
+      if (isWanted(index)) for (const operand of this.nodes[index].operands) read.add(operand)
+    for (const index of order.filter(isWanted))
       for (const operand of this.nodes[index].operands) note(operand, index)
     for (const index of kept) note(index, Infinity)
-    const isWanted = (index: number): boolean =>
-      this.readers.has(index) || !['numbers', 'tensor'].includes(this.nodes[index].holds)
 
     return withLoops(this.nodes, order.filter(isWanted), this.repeats).flatMap((item, position) => {
       const first = typeof item === 'number' ? item : item.rounds[0][0]

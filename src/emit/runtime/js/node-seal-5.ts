@@ -32,7 +32,12 @@ export function create(kind: string): Handle {
 }
 
 export function load(object: Handle, context: unknown, bytes: Uint8Array): Handle {
-  object.loadArray(context, bytes)
+  try {
+    object.loadArray(context, bytes)
+  } catch (problem) {
+    // Node prints the line that an error comes from, and in this library that is a megabyte.
+    throw new Error((problem as Error).message)
+  }
   return object
 }
 
