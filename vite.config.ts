@@ -11,6 +11,7 @@ import prepareWasm from './scripts/wasm/prepare.ts'
 
 export default defineConfig({
   base: './',
+  assetsInclude: '**/*.np[yz]',
   plugins: [
     { name: 'sealpad:wasm', buildStart: prepareWasm },
     react(),

@@ -1,6 +1,7 @@
 import { defineConfig } from 'vitest/config'
 
 export default defineConfig({
+  assetsInclude: '**/*.np[yz]',
   test: {
     include: ['{src,app,scripts,bench,examples}/**/*.test.{ts,tsx}'],
     globalSetup: 'scripts/wasm/prepare.ts',

@@ -43,7 +43,7 @@ test('by keyboard on a phone: search, find nothing, open a mistake and fix it', 
   await page.getByRole('tab', { name: 'Setup' }).click()
   await button(page, 'Examples').press('Enter')
   await expect(dialog(page).getByRole('combobox')).toBeFocused()
-  for (const name of ['Basics', 'Real jobs', 'Mistakes'])
+  for (const name of ['Basics', 'Models and images', 'Tables and lists', 'Mistakes'])
     await expect(dialog(page).getByRole('group', { name })).toBeAttached()
   expect(await options(page).count()).toBeGreaterThanOrEqual(16)
   const { x, width } = await options(page).first().boundingBox()

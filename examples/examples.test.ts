@@ -59,9 +59,61 @@ function salaryStatistics(column) {
 // 2^-36 of the largest value that each can have.
 const SALARY_TOLERANCE = { average: 3e-6, engineers: 3e-6, spread: 1 }
 
-function membership(id, factor) {
-  const members = [1024, 2718, 3141, 4711, 8128, 16180, 31337, 65521]
-  return members.reduce((product, member) => (product * (id - member + 65537)) % 65537, factor)
+const STAFF = readFileSync(`${FOLDER}staff.csv`, 'utf8')
+  .trim()
+  .split('\n')
+  .slice(1)
+  .map((line) => line.split(','))
+
+function payrollReport(departments) {
+  const payIn = (name) => STAFF.filter(([own]) => own === name).map(([, pay]) => Number(pay))
+  const between = (low, high) => STAFF.filter(([, pay]) => pay >= low && pay < high).length
+  return {
+    totals: departments.map((name) => sum(payIn(name))),
+    headcounts: departments.map((name) => payIn(name).length),
+    bands: [between(0, 50000), between(50000, 80000), between(80000, Infinity)],
+  }
+}
+
+const wineScores = () =>
+  rowsOf('wines.csv').map((wine) =>
+    [0.3716, 0.6275, -0.999].map((bias, grower) =>
+      rowsOf('wine-model.csv').reduce(
+        (score, [centre, spread, ...weights], i) =>
+          score + ((wine[i] - centre) / spread) * weights[grower],
+        bias,
+      ),
+    ),
+  )
+
+function trained(steps) {
+  const hours = [0.9, 0.8, 0.2, 0.4, 0.7, 0.6, 0.1, 0.7, 0.8, 0.3, 0.3, 0.2, 0.6, 0.9, 0.4, 0.5]
+  const rows = upTo(8).map((i) => [hours[2 * i], hours[2 * i + 1], 1])
+  return upTo(steps).reduce(
+    (weights) => {
+      const errors = rows.map((row, i) => 1 / (1 + Math.exp(-dot(row, weights))) - ((i + 1) % 2))
+      return weights.map(
+        (w, j) =>
+          w -
+          dot(
+            errors,
+            rows.map((row) => row[j]),
+          ) /
+            2,
+      )
+    },
+    [0, 0, 0],
+  )
+}
+
+function cosines(query) {
+  const scores = [
+    [-0.5, 0.8, 0.1, -0.3],
+    [0.1, 0.1, -0.9, 0.4],
+    [0.6, -0.1, 0.5, 0.2],
+    [-0.3, -0.8, 0.6, 0.5],
+  ].map((row) => dot(row, query) / Math.hypot(...row) / Math.hypot(...query))
+  return { best: largestAt(scores), scores }
 }
 
 const risks = (latePayments) =>
@@ -244,36 +296,87 @@ const CASES = {
         expectRight(await edited('= [1, 1', '= [10, 1'), { tally: [10 + 1, 1 + 1 + 1, 1] }),
     },
   },
+  'payroll-report': {
+    shows: (result) => expectRight(result, payrollReport(['Engineering', 'Sales', 'Support'])),
+    tries: {
+      '"Legal" in place of "Sales"': async ({ edited }) =>
+        expectRight(
+          await edited('Sales', 'Legal'),
+          payrollReport(['Engineering', 'Legal', 'Support']),
+        ),
+    },
+  },
   'private-lookup': {
     shows: (result) => expectRight(result, { answer: 42 ** 2 + 1000 }),
     tries: {
-      async '200 in place of 42'({ edited, before }) {
-        const result = await edited('42', '200')
-        expectRight(result, { answer: 200 ** 2 + 1000 })
+      async '2000 in place of 42'({ edited, before }) {
+        const result = await edited('42', '2000')
+        expectRight(result, { answer: 2000 ** 2 + 1000 })
         expect(calls(result)).toEqual(calls(before))
       },
-      '< in place of ==': async ({ edited }) =>
-        expectRight(await edited('==', '<'), { answer: sum(upTo(42).map((n) => n * n + 1000)) }),
+      '(table > 5000)[wanted]': async ({ edited }) =>
+        expectRight(await edited('table[', '(table > 5000)['), { answer: 0 }),
     },
   },
   'set-membership': {
-    async shows(result) {
-      expectRight(result, { answer: 0 })
-      // No other slot may carry a product without the random factor.
-      const { decrypted } = await session.inspect(result.outputs[0].steps[0])
-      expect(new Set(decrypted)).toEqual(new Set([0n]))
+    shows: (result) => expectRight(result, { found: [0, 1] }),
+    tries: {
+      '"Bob@example.org"': async ({ edited }) =>
+        expectRight(await edited('"bob@example.org"]', '"Bob@example.org"]'), { found: [0, 0] }),
+    },
+  },
+  'sealed-bids': {
+    shows: (result) => expectRight(result, { winner: 2, price: 310 }),
+    tries: {
+      '310 in place of 120': async ({ edited }) =>
+        expectRight(await edited('120', '310'), { winner: 0, price: 310 }),
+    },
+  },
+  'digit-reader': {
+    shows(result) {
+      expect(result.outputs.map(({ verdict }) => verdict)).toEqual(['right', 'right', 'right'])
+      expectValues(result, { digit: 7 })
+    },
+    tries: {},
+  },
+  'wine-classifier': {
+    shows: (result) =>
+      expectRight(result, {
+        guess: wineScores().map(largestAt),
+        grower: rowsOf('wines.csv').map((row) => row[13]),
+      }),
+    tries: {
+      async 'softmax in place of argmax'({ edited }) {
+        const guess = wineScores().flatMap((row) =>
+          row.map((x) => Math.exp(x) / sum(row.map(Math.exp))),
+        )
+        expectValues(await edited('argmax', 'softmax'), { guess }, 2 ** -10)
+      },
+    },
+  },
+  training: {
+    shows(result) {
+      expectRight(result, { weights: trained(5) }, 2 ** -10)
+      expect(result.rounds).toBe(4)
     },
     tries: {
-      async '4712, which is not on the list'({ edited }) {
-        const answer = membership(4712, 48611)
-        expect(answer).not.toBe(0)
-        const result = await edited('id = 4711', 'id = 4712')
-        expectRight(result, { answer })
-        const { decrypted } = await session.inspect(result.outputs[0].steps[0])
-        expect(decrypted.filter((slot) => slot !== 0n && slot !== BigInt(answer))).toEqual([])
+      async '1..2'({ edited, before }) {
+        const result = await edited('1..5', '1..2')
+        expectRight(result, { weights: trained(2) }, 2 ** -10)
+        expect([result.rounds, result.parameters.degree]).toEqual([1, before.parameters.degree])
       },
-      'another factor': async ({ edited }) =>
-        expectRight(await edited('48611', '65536'), { answer: 0 }),
+    },
+  },
+  'cosine-search': {
+    shows: (result) => expectRight(result, cosines([7, -2, 4, 1]), 2 ** -20),
+    tries: {
+      async '[3, -8, 1, 9]'({ edited }) {
+        expectRight(
+          await edited('7, -2, 4, 1', '3, -8, 1, 9'),
+          { ...cosines([3, -8, 1, 9]), best: 3 },
+          2 ** -20,
+        )
+      },
     },
   },
   'credit-score': {

@@ -20,6 +20,15 @@ const SAMPLES = {
   low: '0',
   high: '9',
   'c...': 'x',
+  condition: '[1, 0]',
+  a: 'x',
+  b: '5',
+  values: 'x',
+  keys: '[7, 8]',
+  groups: '[7, 8]',
+  list: '[1, 5]',
+  edges: '[0, 1, 2]',
+  marks: '[1, 0]',
 }
 
 test('it names Paillier beside just the functions that compute under it', async () => {

@@ -29,7 +29,7 @@ export function ColumnPicker({
   const [pick, setPick] = useState<Pick>({
     options: {},
     columns: null,
-    startsWithAll: isOneMatrix,
+    isForModel: isOneMatrix,
     apart: false,
   })
   const answer = useAnalyst<Picked>(
@@ -66,14 +66,15 @@ export function ColumnPicker({
                 Tick all columns of numbers
               </button>
             )}
-            {chosen.length > 1 && !isOneMatrix && (
-              <Choice
-                label={`Variables from ${upload.name}`}
-                value={pick.apart ? 'apart' : 'matrix'}
-                options={{ matrix: 'One matrix', apart: 'A variable each' }}
-                onChange={(way) => setPick({ ...pick, apart: way === 'apart' })}
-              />
-            )}
+            {chosen.filter((at) => shown.preview?.numericColumns.includes(at)).length > 1 &&
+              !isOneMatrix && (
+                <Choice
+                  label={`Variables from ${upload.name}`}
+                  value={pick.apart ? 'apart' : 'matrix'}
+                  options={{ matrix: 'One matrix', apart: 'A variable each' }}
+                  onChange={(way) => setPick({ ...pick, apart: way === 'apart' })}
+                />
+              )}
           </div>
           <TableRows
             name={upload.name}

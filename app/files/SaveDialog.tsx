@@ -12,6 +12,7 @@ import {
   type KeyParameters,
 } from '../../src/model/parameters.ts'
 import { isEncryption } from '../../src/model/plan.ts'
+import { layoutFile } from '../../src/session/layout-file.ts'
 import type { Failure, SaveOptions, SaveTarget, Source } from '../../src/session/protocol.ts'
 import { PaillierSaving } from '../paillier/PaillierSaving.tsx'
 import { isAdditive } from '../parameters/scheme.ts'
@@ -104,8 +105,22 @@ function SaveStep({ step, name, parts = [step], ran }: SaveStepProps & { ran: Ra
   const kind = result === 'ciphertext' ? result : 'plaintext'
   const prefix = kind === 'ciphertext' && keySet !== MAIN_KEY_SET ? `${keySet}-` : ''
   const suffix = parts.length > 1 ? `-${parts.indexOf(target.step) + 1}` : ''
+  const output = ran.result.outputs.find(({ steps }) => steps.includes(step))
   return (
     <Dialog title={capitalized(`${kind} ${name}`)} onClose={closeDialog}>
+      {output?.placements && (
+        <p className="note">
+          Its values do not lie in the order of the slots.{' '}
+          <button
+            type="button"
+            className="link"
+            onClick={() => download(`${name}.layout.json`, layoutFile(output) ?? '')}
+          >
+            Download the layout
+          </button>
+          , which gives the slot of each.
+        </p>
+      )}
       {parts.length > 1 && (
         <Field label={`It takes ${parts.length} ciphertexts, each a file of its own`}>
           {(id) => (

@@ -136,7 +136,10 @@ export function UploadDialog(props: UploadDialogProps): ReactNode {
   const repeated = repeatedKind(loads, base)
 
   function submit(): void {
-    const source = loads.reduce((so, load) => withLoad(so, load, keySet, shown), base)
+    // Text is compared exactly, which takes integers.
+    const hasText = loads.some(({ data }) => data?.variables.some(({ call }) => call === 'text'))
+    const start = alone && hasText ? { ...fresh, program: 'scheme bfv\n' } : base
+    const source = loads.reduce((so, load) => withLoad(so, load, keySet, shown), start)
     const fits = own !== 'other' && sealFiles.some(({ mismatch }) => mismatch.here === null)
     closeDialog()
     if (alone)

@@ -6,6 +6,7 @@ import { openTable } from '../../src/formats/table/open.ts'
 import {
   obstacleOf,
   pickColumns,
+  pickTexts,
   previewedTable,
   previewTable,
   type Obstacle,
@@ -24,7 +25,7 @@ import type { Upload } from './upload.ts'
 export interface DataLine {
   /** What the file calls it. */
   title: string | null
-  call: 'csv' | 'npy'
+  call: 'csv' | 'npy' | 'text'
   /** The arguments after the file's name, as program text. */
   operands: string[]
   /** The same choice, for the importer of models. */
@@ -45,8 +46,8 @@ export interface Pick {
   options: TableOptions
   /** Indices; null until the user ticks one. */
   columns: number[] | null
-  /** Whether all columns of numbers are ticked until then, and not just the first. */
-  startsWithAll: boolean
+  /** For a model: all columns of numbers are ticked until then, and text will not do. */
+  isForModel: boolean
   /** A variable for each column, in place of one matrix. */
   apart: boolean
 }
@@ -113,8 +114,18 @@ function sameAsLast(bytes: Uint8Array): Uint8Array {
   return last
 }
 
-function linesOf(preview: TablePreview, columns: number[], { options, apart }: Pick): DataLine[] {
-  const line = (some: number[]): DataLine => {
+/** The ticked columns, by how they are read. */
+interface Ticked {
+  numbers: number[]
+  texts: number[]
+}
+
+function linesOf(
+  preview: TablePreview,
+  { numbers, texts }: Ticked,
+  { options, apart }: Pick,
+): DataLine[] {
+  const line = (call: DataLine['call'], some: number[]): DataLine => {
     const keys = some.map((at) => preview.columns.at(at)?.key ?? at + 1)
     const written = keys.map((key) => (typeof key === 'string' ? writeText(key) : String(key)))
     const isAll = some.length > MAX_NAMED_COLUMNS && String(some) === String(preview.numericColumns)
@@ -122,18 +133,17 @@ function linesOf(preview: TablePreview, columns: number[], { options, apart }: P
     const title = keys.length === 1 && typeof keys[0] === 'string' ? keys[0] : null
     return {
       title,
-      call: 'csv',
+      call,
       operands: [...which, ...writeTableOptions(options)],
       selection: { columns: isAll ? null : keys, options },
       columnTitles: some.map((at) => preview.columns.at(at)?.label ?? `Column ${at + 1}`),
     }
   }
-  return apart ? columns.map((at) => line([at])) : [line(columns)]
+  const groups = apart ? numbers.map((at) => [at]) : numbers.length > 0 ? [numbers] : []
+  return [...texts.map((at) => line('text', [at])), ...groups.map((some) => line('csv', some))]
 }
 
-function outcomeOf(table: Table, columns: number[], apart: boolean): string | Obstacle {
-  if (columns.length === 0)
-    return { finding: 'gives nothing until a column is ticked.', choices: [] }
+function numbersOutcome(table: Table, columns: number[], apart: boolean): string | Obstacle {
   const matrix = pickColumns(table, columns)
   if ('finding' in matrix) return matrix
   const [rows] = matrix.shape
@@ -141,14 +151,31 @@ function outcomeOf(table: Table, columns: number[], apart: boolean): string | Ob
   return apart ? `${plural(columns.length, 'vector')} of ${rows}` : summaryOf(matrix)
 }
 
+function textOutcome(table: Table, column: number): string | Obstacle {
+  const texts = pickTexts(table, column)
+  if ('finding' in texts) return texts
+  return `${plural(texts.length, 'text')}, ${new Set(texts).size} different`
+}
+
+function outcomeOf(table: Table, { numbers, texts }: Ticked, apart: boolean): string | Obstacle {
+  const outcomes = texts.map((column) => textOutcome(table, column))
+  if (numbers.length > 0) outcomes.push(numbersOutcome(table, numbers, apart))
+  if (outcomes.length === 0)
+    return { finding: 'gives nothing until a column is ticked.', choices: [] }
+  const summaries = outcomes.filter((outcome) => typeof outcome === 'string')
+  return outcomes.find((outcome) => typeof outcome !== 'string') ?? summaries.join('; ')
+}
+
 export function pickFromTable({ bytes }: Upload, pick: Pick): Picked {
   const picked = attempt((): Picked => {
     const book = openTable(sameAsLast(bytes))
     const table = previewedTable(book, pick.options)
     const numeric = numericColumns(table)
-    const first = pick.startsWithAll ? numeric : [numeric.at(0) ?? 0]
+    const first = pick.isForModel ? numeric : [numeric.at(0) ?? 0]
     const columns = (pick.columns ?? first).filter((at) => at < table.grid.width)
-    const outcome = outcomeOf(table, columns, pick.apart)
+    const texts = pick.isForModel ? [] : columns.filter((at) => !table.grid.isNumeric[at])
+    const ticked = { texts, numbers: columns.filter((at) => !texts.includes(at)) }
+    const outcome = outcomeOf(table, ticked, pick.apart)
     if (typeof outcome !== 'string') {
       return { preview: previewTable(book, table, pick.options, outcome), columns, outcome }
     }
@@ -156,7 +183,7 @@ export function pickFromTable({ bytes }: Upload, pick: Pick): Picked {
     return {
       preview,
       columns,
-      outcome: { summary: outcome, lines: linesOf(preview, columns, pick) },
+      outcome: { summary: outcome, lines: linesOf(preview, ticked, pick) },
     }
   })
   return picked instanceof FileFault

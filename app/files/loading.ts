@@ -48,10 +48,9 @@ export function withLoad(source: Source, load: Load, keySet: string, shown: bool
   if (data) {
     const program = data.variables.reduce((text, { variable: own, call, operands }) => {
       const definition = `${own} = ${call}(${[`"${name}"`, ...operands].join(', ')})`
-      const line = data.secret
-        ? `secret ${definition}${data.range}${usingClause(keySet)}`
-        : `public ${definition}`
-      return withData(text, line, own, shown)
+      const ranged = call === 'text' ? definition : definition + data.range
+      const line = data.secret ? `secret ${ranged}${usingClause(keySet)}` : `public ${ranged}`
+      return withData(text, line, own, shown && call !== 'text')
     }, source.program)
     return { files, program }
   }

@@ -7,6 +7,12 @@ const TEXTS = import.meta.glob<string>(
   { query: '?raw', import: 'default', eager: true },
 )
 
+const BINARIES = import.meta.glob<string>('../../examples/*.np[yz]', {
+  query: '?inline',
+  import: 'default',
+  eager: true,
+})
+
 export interface Example extends Description {
   /** Below `examples/`, without `.he`. */
   path: string
@@ -18,6 +24,12 @@ export interface Example extends Description {
 
 const textOf = (file: string): string => TEXTS[`../../examples/${file}`]
 
+function bytesOf(file: string): Uint8Array {
+  const address: string | undefined = BINARIES[`../../examples/${file}`]
+  if (!address) return new TextEncoder().encode(textOf(file))
+  return Uint8Array.from(atob(address.split(',')[1]), (byte) => byte.charCodeAt(0))
+}
+
 function read(path: string, group: Group): Example {
   const program = textOf(`${path}.he`)
   const names = [...program.matchAll(/\b(?:csv|npy|text|load)\("([^"]+)"/g)].map(([, name]) => name)
@@ -26,7 +38,7 @@ function read(path: string, group: Group): Example {
     path,
     group,
     program,
-    files: new Map(names.map((name) => [name, new TextEncoder().encode(textOf(name))])),
+    files: new Map(names.map((name) => [name, bytesOf(name)])),
   }
 }
 

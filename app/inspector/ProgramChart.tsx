@@ -15,13 +15,17 @@ interface Bar {
   line: number
   bits: number
   isWrong: boolean
+  /** The client has encrypted it anew, after a round trip. */
+  isRefreshed: boolean
 }
 
 function barsOf({ trace, steps }: RunResult): Bar[] {
   return trace.flatMap(({ noiseBudget, precisionBits, verdict }, step) => {
     const bits = noiseBudget ?? precisionBits
     if (bits === null || steps[step].result !== 'ciphertext') return []
-    return { step, line: steps[step].span.line, bits, isWrong: verdict === 'wrong' }
+    const { span, op, stage } = steps[step]
+    const isRefreshed = stage > 0 && op.startsWith('encrypt')
+    return { step, line: span.line, bits, isWrong: verdict === 'wrong', isRefreshed }
   })
 }
 
@@ -45,6 +49,12 @@ export function ProgramChart({ run, step }: { run: RunResult; step: number | nul
         colour: '--accent',
         mark: 'bars',
       },
+      {
+        label: 'refreshed',
+        values: those((bar) => bar.isRefreshed),
+        colour: '--right',
+        mark: 'dots',
+      },
       // A wrong value often has no bits left, and so no bar to colour.
       { label: 'wrong', values: those((bar) => bar.isWrong), colour: '--wrong', mark: 'rings' },
     ]
@@ -66,8 +76,9 @@ export function ProgramChart({ run, step }: { run: RunResult; step: number | nul
   const goTo = (index: number): void => select(bars[index].line, bars[index].step)
   const describe = (index: number): string => {
     const bar = bars[index]
-    return `${formatBits(bar.bits)}${bar.isWrong ? ', wrong' : ''} · line ${bar.line} · ${describeStep(run, bar.step)}`
+    return `${formatBits(bar.bits)}${bar.isWrong ? ', wrong' : ''}${bar.isRefreshed ? ', refreshed by the client' : ''} · line ${bar.line} · ${describeStep(run, bar.step)}`
   }
+  const hasRefreshed = bars.some(({ isRefreshed }) => isRefreshed)
   const hasWrong = bars.some(({ isWrong }) => isWrong)
   return (
     <section className="inspector-section program-chart" aria-label="Along the program">
@@ -87,7 +98,7 @@ export function ProgramChart({ run, step }: { run: RunResult; step: number | nul
         data={data}
         height={92}
         label={`Chart of the ${term}`}
-        caption={`Bits after each call, by line.${hasWrong ? ' Rings mark wrong values.' : ''}`}
+        caption={`Bits after each call, by line.${hasWrong ? ' Rings mark wrong values.' : ''}${hasRefreshed ? ' Dots mark what the client encrypts anew.' : ''}`}
         describe={describe}
         onPick={goTo}
       />

@@ -25,7 +25,7 @@ interface SlotTableProps {
 /** Draws only the rows in view. */
 export function SlotTable(props: SlotTableProps): ReactNode {
   const { comparison, heading, shape, isExact, focus } = props
-  const { decrypted, expected, errors } = comparison
+  const { decrypted, expected, errors, indices } = comparison
   const count = Math.min(comparison.count, MOST_ROWS)
   const scroller = useRef<HTMLDivElement>(null)
   // oxlint-disable-next-line react/incompatible-library -- Nothing here is memoized.
@@ -69,7 +69,9 @@ export function SlotTable(props: SlotTableProps): ReactNode {
                 data-focus={index === focus?.slot}
                 style={{ height: ROW_HEIGHT }}
               >
-                <th scope="row">{shape ? placeOf(index, shape).replaceAll(' ', '') : index}</th>
+                <th scope="row">
+                  {shape ? placeOf(indices?.[index] ?? index, shape).replaceAll(' ', '') : index}
+                </th>
                 <Cell value={expected?.[index]} />
                 <Cell value={decrypted?.[index]} />
                 <td>{errors ? formatError(errors[index]) : '–'}</td>

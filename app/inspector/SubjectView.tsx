@@ -1,7 +1,7 @@
 import { Download } from 'lucide-react'
 import type { ReactNode } from 'react'
-import { describeShape, lengthOf, type Shape } from '../../src/model/values.ts'
-import type { Analysis, RunResult, StepTrace, Variable } from '../../src/session/protocol.ts'
+import { lengthOf } from '../../src/model/values.ts'
+import type { Analysis, RunResult, StepTrace } from '../../src/session/protocol.ts'
 import { isPicture } from '../outputs/picture-shape.ts'
 import { OneCiphertext } from '../paillier/OneCiphertext.tsx'
 import { openDialog } from '../state/dialogs.ts'
@@ -10,11 +10,13 @@ import { Button } from '../ui/Button.tsx'
 import { Term } from '../ui/Term.tsx'
 import { VerdictBadge } from '../ui/VerdictBadge.tsx'
 import { isFailure } from '../worker/connection.ts'
+import { ClearValue, Encoding } from './ClearValue.tsx'
 import { Chain } from './Chain.tsx'
-import { figuresOf, previewOf, traceOf } from './figures.ts'
+import { figuresOf, traceOf } from './figures.ts'
 import { OutsideView } from './OutsideView.tsx'
 import { Pictures } from './Pictures.tsx'
 import { Section } from './Section.tsx'
+import { compareHeld } from './slots.ts'
 import type { Subject } from './subjects.ts'
 import { useDetail } from './useDetail.ts'
 import { Values } from './Values.tsx'
@@ -45,9 +47,15 @@ export function SubjectView(props: SubjectViewProps): ReactNode {
   const figures = (step === null ? [] : figuresOf(report, step)).filter(
     ({ term }) => !(isForeignKey && (term === 'noise budget' || term === 'precision')),
   )
-  const shape = output?.shape ?? pictureHeldBy(report, step)
-  const values = output ? output.values : (detail?.decrypted ?? null)
-  const expected = (output ?? detail)?.expected ?? null
+  const layout = detail?.layout
+  const shape = output?.shape ?? layout?.shape
+  const held =
+    !output && layout && isPicture(layout.shape) && layout.parts === 1
+      ? compareHeld(detail.decrypted, detail.expected, layout.placement)
+      : null
+  const values = output?.values ?? held?.decrypted ?? null
+  const expected = (output ?? held)?.expected ?? null
+  const encoded = subject.kind === 'clear' && subject.variable.encoding ? subject.variable : null
   const isWhole = shape && ((values ?? expected)?.length ?? 0) >= lengthOf(shape)
 
   return (
@@ -129,6 +137,7 @@ export function SubjectView(props: SubjectViewProps): ReactNode {
             <p className="muted">{whyNoValues(trace)}</p>
           </Section>
         )}
+        {encoded && <Encoding variable={encoded} />}
         {children}
         {details && report.parameters && typeof state?.level === 'number' && (
           <Chain parameters={report.parameters} level={state.level} scale={state.scale} />
@@ -144,28 +153,8 @@ export function SubjectView(props: SubjectViewProps): ReactNode {
   )
 }
 
-/** The shape of a matrix that lies in this one step. */
-function pictureHeldBy({ variables }: Analysis, step: number | null): Shape | undefined {
-  return variables.findLast(
-    ({ shape, steps }) => isPicture(shape) && steps.length === 1 && steps[0] === step,
-  )?.shape
-}
-
 function whyNoValues(trace: StepTrace | null): string {
   if (!trace) return 'Run the program to see the values. The figures above are predictions.'
   if (trace.status === 'failed') return 'SEAL refused this call, so it has no result.'
   return 'This call did not run: it needs a step that failed, or the run stopped before it.'
-}
-
-function ClearValue({ variable: { preview, shape } }: { variable: Variable }): ReactNode {
-  const isCut = !preview || preview.length < lengthOf(shape)
-  return (
-    <Section title="Values">
-      {preview && <p className="mono">{previewOf(preview, shape, preview.length)}</p>}
-      <p className="muted">
-        This is {describeShape(shape)} that stays in the clear.
-        {isCut && ' Make it an output to see every value.'}
-      </p>
-    </Section>
-  )
 }

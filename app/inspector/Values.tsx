@@ -1,14 +1,16 @@
 import { useMemo, useState, type ReactNode } from 'react'
 import { plural } from '../../src/model/figures.ts'
 import type { Parameters } from '../../src/model/parameters.ts'
+import { isInOrder } from '../../src/model/placement.ts'
 import type { OutputResult, StepDetail } from '../../src/session/protocol.ts'
 import { hasScale } from '../parameters/scheme.ts'
 import { useSealDetails } from '../state/seal-details.ts'
 import { formatError } from './figures.ts'
 import { Section } from './Section.tsx'
+import { SlotMap } from './SlotMap.tsx'
 import { SlotPlot } from './SlotPlot.tsx'
 import { SlotRows } from './SlotRows.tsx'
-import { compareSlots, type Comparison } from './slots.ts'
+import { compareHeld, compareSlots, type Comparison } from './slots.ts'
 import { SlotTable } from './SlotTable.tsx'
 
 interface ValuesProps {
@@ -28,14 +30,24 @@ export function Values(props: ValuesProps): ReactNode {
   const [wantsAll, setWantsAll] = useState(false)
   const [focus, setFocus] = useState<{ slot: number } | null>(null)
   const total = (detail?.decrypted ?? detail?.expected)?.length ?? 0
-  const hasPadding = detail !== null && detail.length < total && (output?.steps.length ?? 1) === 1
+  const layout = detail?.layout
+  // The slots of a scalar or a vector that lie in order say it all.
+  const isLaidOut = useMemo(
+    () => !!layout && (layout.shape.length > 1 || !isInOrder([layout.placement], 0)),
+    [layout],
+  )
+  const hasPadding =
+    detail !== null && (detail.length < total || isLaidOut) && (output?.steps.length ?? 1) === 1
   const showsAll = wantsAll && hasPadding
+  const shape = showsAll ? null : (output?.shape ?? (isLaidOut ? layout?.shape : null) ?? null)
   const comparison = useMemo(() => {
     if (output && !showsAll) return compareSlots(output.values, output.expected)
-    return (
-      detail && compareSlots(detail.decrypted, detail.expected, showsAll ? total : detail.length)
-    )
-  }, [output, detail, showsAll, total])
+    if (!detail) return null
+    const { decrypted, expected, length } = detail
+    if (detail.layout && isLaidOut && !showsAll)
+      return compareHeld(decrypted, expected, detail.layout.placement)
+    return compareSlots(decrypted, expected, showsAll ? total : length)
+  }, [output, detail, isLaidOut, showsAll, total])
 
   const first = (output?.values ?? detail?.decrypted ?? detail?.expected)?.[0]
   const isExact = parameters ? !hasScale(parameters.scheme) : typeof first === 'bigint'
@@ -60,10 +72,8 @@ export function Values(props: ValuesProps): ReactNode {
           <>
             <SlotTable
               comparison={comparison}
-              heading={
-                isPolynomial ? 'power' : !parameters || (output && !showsAll) ? 'index' : 'slot'
-              }
-              shape={output && !showsAll ? output.shape : null}
+              heading={isPolynomial ? 'power' : !parameters || shape ? 'index' : 'slot'}
+              shape={shape}
               isExact={isExact}
               focus={focus}
             />
@@ -78,6 +88,7 @@ export function Values(props: ValuesProps): ReactNode {
           </>
         )}
       </Section>
+      {layout && isLaidOut && <SlotMap layout={layout} slotCount={total} />}
       {details && hasRows && detail?.decrypted && <SlotRows slots={detail.decrypted} />}
     </>
   )
@@ -101,7 +112,7 @@ function Summary({ comparison, isExact, onGoTo }: SummaryProps): ReactNode {
         ? `Differences in ${differing} of ${plural(count, 'value')}, the first `
         : `Largest error ${formatError(errors[worst])}, `}
       <button type="button" className="inspector-link" onClick={() => onGoTo(slot)}>
-        at {slot}
+        at {comparison.indices?.[slot] ?? slot}
       </button>
       .
     </p>

@@ -1,8 +1,11 @@
 import { distance, type Scalar } from '../../src/math/scalar.ts'
+import { indicesBySlot, type Placement } from '../../src/model/placement.ts'
 
 /** What a value holds beside what it should hold. Either side can be unknown. */
 export interface Comparison {
   count: number
+  /** Which of an array's values these are, where they are not its first. */
+  indices?: number[]
   decrypted: readonly Scalar[] | null
   expected: readonly Scalar[] | null
   errors: number[] | null
@@ -36,4 +39,21 @@ export function compareSlots(
     if (error > (worst === null ? 0 : errors[worst])) worst = slot
   }
   return { ...comparison, errors, worst, differing }
+}
+
+/** The values that lie in these slots, once each and in their own order. */
+export function compareHeld(
+  decrypted: readonly Scalar[] | null,
+  expected: readonly Scalar[] | null,
+  placement: Placement,
+): Comparison {
+  const slotOf = new Map(indicesBySlot(placement).map((index, slot) => [index, slot]))
+  slotOf.delete(-1)
+  const held = [...slotOf].sort(([a], [b]) => a - b)
+  const gather = (slots: readonly Scalar[] | null): Scalar[] | null =>
+    slots && held.map(([, slot]) => slots[slot])
+  return {
+    ...compareSlots(gather(decrypted), gather(expected)),
+    indices: held.map(([index]) => index),
+  }
 }

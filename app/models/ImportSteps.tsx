@@ -11,7 +11,7 @@ import { runAll } from '../state/running.ts'
 import { useView } from '../state/view.ts'
 import { Checkbox, Choice, Problem } from '../ui/Field.tsx'
 import { Form } from '../ui/Form.tsx'
-import { RangeGrid, type Ends } from '../variables/RangeGrid.tsx'
+import { asEnds, RangeGrid, type Ends } from '../variables/RangeGrid.tsx'
 import type { CoderApi } from '../worker/api.ts'
 import { isFailure } from '../worker/connection.ts'
 import { openWorkspace } from '../workspaces/start.ts'
@@ -28,7 +28,6 @@ interface ImportStepsProps {
 
 const MOST_RANGES_SHOWN = 200
 
-const asEnds = ([low, high]: Extent): Ends => [String(low), String(high)]
 const widest = (ranges: Extent[]): Extent =>
   ranges.reduce((a, b) => [Math.min(a[0], b[0]), Math.max(a[1], b[1])])
 

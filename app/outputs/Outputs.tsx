@@ -10,19 +10,22 @@ import { openDialog } from '../state/dialogs.ts'
 import { useResults, useRun } from '../state/results.ts'
 import { runAll } from '../state/running.ts'
 import { inspect } from '../state/view.ts'
-import { useSyntax } from '../state/workspace.ts'
+import { useSyntax, useWorkspace } from '../state/workspace.ts'
 import { isBlank } from '../steps/rows.ts'
 import { IconButton } from '../ui/Button.tsx'
 import { copyText } from '../ui/clipboard.ts'
 import { usePage } from '../ui/Pager.tsx'
 import { VerdictBadge } from '../ui/VerdictBadge.tsx'
 import { OutputValues } from './OutputValues.tsx'
-import { isPicture } from './picture-shape.ts'
+import { DRAWING_FILE, isPicture } from './picture-shape.ts'
+import { classScores, ScoreBars } from './ScoreBars.tsx'
 import './outputs.css'
 
 const OutputPictures = lazy(async () => ({
   default: (await import('./OutputPictures.tsx')).OutputPictures,
 }))
+
+const DrawingPad = lazy(async () => ({ default: (await import('./DrawingPad.tsx')).DrawingPad }))
 
 const PAGE = 20
 /** An output of so few values can stand beside another. */
@@ -33,6 +36,7 @@ export function Outputs(): ReactNode {
   const busy = useResults(({ progress }) => progress !== null)
   const untilLine = useResults(({ ran }) => ran?.untilLine ?? null)
   const { items, pager } = usePage(result?.outputs ?? [], PAGE, 'outputs')
+  const drawing = useWorkspace(({ source }) => source.files.get(DRAWING_FILE))
   const runLink = (
     <button type="button" className="link" onClick={() => void runAll()}>
       Run all
@@ -52,6 +56,11 @@ export function Outputs(): ReactNode {
         <ExportMenu />
       </header>
       <ul className="plain-list">
+        {drawing && (
+          <Boundary name="The drawing pad">
+            <DrawingPad file={drawing} />
+          </Boundary>
+        )}
         {result &&
           items.map((output, index) => (
             <Output key={`${index}:${output.name}`} {...{ output, result, stale }} />
@@ -78,6 +87,7 @@ function Output(props: { output: OutputResult; result: RunResult; stale: boolean
   const { output, result, stale } = props
   const { name, shape, values, expected, maxError, verdict, note, steps, keySet } = output
   const step = steps.at(0)
+  const scores = classScores(output)
   const look = (): void =>
     step === undefined ? inspect(output.line) : inspect(result.steps[step].span.line, step)
   const isSaveable = !stale && step !== undefined && result.trace[step].status === 'done'
@@ -113,6 +123,7 @@ function Output(props: { output: OutputResult; result: RunResult; stale: boolean
           onClick={() => openDialog({ kind: 'saveStep', step: steps[0], name, parts: steps })}
         />
       </div>
+      {scores && <ScoreBars scores={scores} />}
       {(values ?? expected) &&
         (isPicture(shape) ? (
           <Boundary name="The picture">

@@ -14,3 +14,6 @@ export function isPicture(shape: Shape): boolean {
   const shortest = shape.length > 2 ? SHORTEST_SIDE_IN_A_STACK : SHORTEST_SIDE
   return short >= shortest && long <= Math.min(LONGEST_SIDE, LONGEST_ASPECT * short)
 }
+
+/** A workspace with a file of this name, 28 × 28 pixels from 0 to 1, gets a pad to draw it on. */
+export const DRAWING_FILE = 'drawing.npy'

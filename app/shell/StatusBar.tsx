@@ -7,18 +7,26 @@ import { useAnalysis, useResults, useRun } from '../state/results.ts'
 import { atRisk, useStanding } from '../state/storage.ts'
 import { showFirstProblem } from '../state/view.ts'
 import { Explained } from '../ui/Term.tsx'
-import { Activity } from './Activity.tsx'
+import { Activity, Compiling } from './Activity.tsx'
 import { Announcer } from './Announcer.tsx'
 import { useLasting } from './lasting.ts'
+
+const SLOW_COMPILE_MS = 1000
 
 const formatDuration = (ms: number): string =>
   ms < 1000 ? `${Math.round(ms)} ms` : `${(ms / 1000).toFixed(ms < 10_000 ? 1 : 0)} s`
 
 export function StatusBar(): ReactNode {
   const busy = useLasting(useResults(({ progress }) => progress !== null))
+  const isCompiling = useLasting(
+    useResults(({ isAnalyzing }) => isAnalyzing),
+    SLOW_COMPILE_MS,
+  )
   return (
     <footer className="status-bar">
-      <div className="row grow">{busy ? <Activity /> : <Standing />}</div>
+      <div className="row grow">
+        {busy ? <Activity /> : isCompiling ? <Compiling /> : <Standing />}
+      </div>
       <Problems />
       <Announcer />
       <Stored />

@@ -23,6 +23,8 @@ interface Results {
   ran: Ran | null
   /** What the running worker is doing; null while it is idle. */
   progress: Progress | null
+  /** Whether the program is being compiled. */
+  isAnalyzing: boolean
   /** Why the last run or analysis gave no result: it was cancelled, or the worker broke. */
   interruption: string | null
 }
@@ -31,6 +33,7 @@ export const useResults = create<Results>(() => ({
   analyzed: null,
   ran: null,
   progress: null,
+  isAnalyzing: false,
   interruption: null,
 }))
 

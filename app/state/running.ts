@@ -17,7 +17,6 @@ let runsUnderWay = 0
 /** The source of the whole run that was asked for last, until it ends. */
 let runningAll: Source | null = null
 let runAgain = false
-let isAnalyzing = false
 let closings = 0
 
 export async function runProgram(options: RunOptions = {}): Promise<void> {
@@ -61,11 +60,11 @@ function runIfQuick(): void {
 }
 
 async function analyzeLatest(): Promise<void> {
-  if (isAnalyzing) return analyst.abandonIfSlow()
+  if (useResults.getState().isAnalyzing) return analyst.abandonIfSlow()
   const source: Source = currentSource()
-  isAnalyzing = true
+  useResults.setState({ isAnalyzing: true })
   const analysis = await analyze(source)
-  isAnalyzing = false
+  useResults.setState({ isAnalyzing: false })
   if (source !== currentSource()) return analyzeLatest()
   if (isFailure(analysis)) return useResults.setState({ interruption: analysis.failure })
   // A run of the same text knows all that the analysis does, and more.

@@ -5,6 +5,8 @@ import { KeySetField } from '../keys/KeySetField.tsx'
 import { Checkbox, Field, TextField, TextInput, VERBATIM } from '../ui/Field.tsx'
 import { Form } from '../ui/Form.tsx'
 import { Select } from '../ui/Select.tsx'
+import { readRange } from '../variables/data-form.ts'
+import type { Ends } from '../variables/RangeGrid.tsx'
 import { readExpression, readValues, type Reading } from '../variables/values.ts'
 import { CATALOG, type Entry, type Slot } from './catalog.ts'
 import { nameProblem } from './naming.ts'
@@ -27,6 +29,8 @@ export interface Assignment {
   /** Empty for the key set that the operands have. */
   keySet: string
   shown: boolean
+  /** Set for a client line: the ends of its range, which may be empty. */
+  client: Ends | null
 }
 
 interface AssignmentFormProps {
@@ -71,14 +75,18 @@ function readValue({ entry, operands, formula }: Assignment, scope: Scope): Read
 export function AssignmentForm(props: AssignmentFormProps): ReactNode {
   const { scope, scheme } = props
   const [assignment, setAssignment] = useState(props.first)
-  const { name, entry, operands, formula, keySet, shown } = assignment
+  const { name, entry, operands, formula, keySet, shown, client } = assignment
   const update = (change: Partial<Assignment>): void => setAssignment({ ...assignment, ...change })
 
   const value = readValue(assignment, scope)
+  const range = readRange(client ? [client] : [])
   const problem =
-    nameProblem(name) ?? props.checkName?.(name) ?? ('problem' in value ? value.problem : null)
+    nameProblem(name) ??
+    props.checkName?.(name) ??
+    ('problem' in value ? value.problem : null) ??
+    ('problem' in range ? range.problem : null)
   const expression = 'expression' in value ? value.expression : ''
-  const line = `${name} = ${expression}${keySet && ` using ${keySet}`}`
+  const line = `${client ? 'client ' : ''}${name} = ${expression}${'clause' in range ? range.clause : ''}${keySet && ` using ${keySet}`}`
 
   function changeCall(chosen: string): void {
     const next = CATALOG.find((found) => found.name === chosen)
@@ -88,11 +96,13 @@ export function AssignmentForm(props: AssignmentFormProps): ReactNode {
     )
     update({ entry: next, operands: fitting })
   }
-  const calls = CATALOG.filter(
-    (found) => found === entry || !(obstacleTo(found, scope) ?? schemeNeededBy(found, scheme)),
-  )
+  // The client computes in the clear, where every function works and no SEAL call does.
+  const isOffered = (found: Entry): boolean =>
+    client ? !found.raw : !(obstacleTo(found, scope) ?? schemeNeededBy(found, scheme))
+  const calls = CATALOG.filter((found) => found === entry || isOffered(found))
   const readsSecret = operands.some((operand) => scope.get(operand) === 'ciphertext')
-  const needed = entry && (entry.raw || readsSecret) ? schemeNeededBy(entry, scheme) : null
+  const needed =
+    entry && !client && (entry.raw || readsSecret) ? schemeNeededBy(entry, scheme) : null
   return (
     <Form
       submit={props.submit}
@@ -144,6 +154,30 @@ export function AssignmentForm(props: AssignmentFormProps): ReactNode {
           onChange={(text) => update({ formula: text })}
         />
       )}
+      {(client ?? !entry?.raw) && (
+        <Checkbox
+          checked={client !== null}
+          onChange={(is) => update({ client: is ? ['', ''] : null })}
+        >
+          Compute on the client, which decrypts what this line reads
+        </Checkbox>
+      )}
+      {client && (
+        <div className="fields">
+          <TextField
+            label="Range from"
+            placeholder="automatic"
+            value={client[0]}
+            onChange={(low) => update({ client: [low, client[1]] })}
+          />
+          <TextField
+            label="Range to"
+            placeholder="automatic"
+            value={client[1]}
+            onChange={(high) => update({ client: [client[0], high] })}
+          />
+        </div>
+      )}
       {(entry || formula) && (
         <Preview line={line} problem={problem}>
           {'description' in value && value.description}
@@ -153,6 +187,7 @@ export function AssignmentForm(props: AssignmentFormProps): ReactNode {
       {needed && (
         <p className="note" data-tone="warning">
           The program's scheme cannot do this, so it changes to {needed.toUpperCase()}.
+          {!entry?.raw && ' The client can do it under any scheme.'}
         </p>
       )}
     </Form>

@@ -26,6 +26,8 @@ function StepItems({ row }: { row: Row }): ReactNode {
     <>
       {items(row, 'edit', 'runTo')}
       {valueItems(row)}
+      {row.statement.kind === 'assign' &&
+        items(row, row.statement.client ? 'toServer' : 'toClient')}
       <MenuSeparator />
       {items(row, 'addBelow', 'up', 'down')}
       <MenuSeparator />

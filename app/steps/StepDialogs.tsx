@@ -17,6 +17,7 @@ import { keyParametersOf, useAnalysis } from '../state/results.ts'
 import { select } from '../state/view.ts'
 import { editProgram, useSyntax } from '../state/workspace.ts'
 import { Dialog } from '../ui/Dialog.tsx'
+import { wholeEnds } from '../variables/data-form.ts'
 import { AssignmentForm, type Assignment } from './AssignmentForm.tsx'
 import { CATALOG } from './catalog.ts'
 import { freeName, takenNames } from './naming.ts'
@@ -73,6 +74,7 @@ export function AddStepDialog({ offset }: { offset: number }): ReactNode {
     keySet: '',
     // SEAL does not decrypt what toNtt makes.
     shown: entry?.name !== 'toNtt',
+    client: null,
   }
   const names = [...scope.keys()]
   return (
@@ -107,13 +109,15 @@ export function AddStepDialog({ offset }: { offset: number }): ReactNode {
 }
 
 /** As a call where the catalog has it and the form can hold all its operands, else as a formula. */
-function assignmentOf(program: Program, { name, value, using }: StatementOf<'assign'>): Assignment {
+function assignmentOf(program: Program, statement: StatementOf<'assign'>): Assignment {
+  const { name, value, using, client, range } = statement
   const written = ({ span }: Expression): string => textOf(program.text, span)
   const base = {
     name: name.text,
     formula: written(value),
     keySet: using?.text ?? '',
     shown: isOutput(program, name.text, name.span.line),
+    client: client ? wholeEnds(program, range) : null,
   }
   const entry =
     value.kind === 'call' &&

@@ -51,6 +51,7 @@ export function StepRow({ row, analyzed, ran, reordering }: StepRowProps): React
   const analysis = analyzed?.analysis
   const { steps = [], diagnostics = [], variable = null } = known ?? {}
   const unfolds = steps.length > 1 || (steps.length === 1 && !analysis?.steps[steps[0]].raw)
+  const isRound = variable?.steps.some((step) => (analysis?.steps[step].stage ?? 0) > 0)
   const keySet = (analysis?.keySets.length ?? 0) > 1 || variable?.keySet !== MAIN_KEY_SET
   return (
     <li className="step" data-kind={row.statement.kind} {...reordering.target(row)}>
@@ -99,6 +100,11 @@ export function StepRow({ row, analyzed, ran, reordering }: StepRowProps): React
         {keySet && variable?.kind === 'ciphertext' && variable.keySet && (
           <span className="badge" title="Key set">
             {variable.keySet}
+          </span>
+        )}
+        {row.statement.kind === 'assign' && row.statement.client && (
+          <span className="badge" title="The key holder computes this line, in the clear.">
+            {isRound ? 'round trip' : 'in the clear'}
           </span>
         )}
         {unfolds && (

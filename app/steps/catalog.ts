@@ -99,9 +99,10 @@ const REAL_SCHEMES = ALL_SCHEMES.filter((scheme) => !EXACT_SCHEMES.includes(sche
 const value: Slot = { name: 'x', kind: 'value' }
 const integer = (name: string): Slot => ({ name, kind: 'integer' })
 
-const comparison = (symbol: string, name: string, holds: string): Entry =>
+const comparison = (symbol: string, name: string, holds: string, words?: string): Entry =>
   operator(symbol, name, `1 where ${holds}, else 0.`, {
     group: 'Comparisons',
+    words,
     // CKKS cannot tell equal values from close ones.
     schemes: symbol.includes('=') ? EXACT_SCHEMES : SCHEMES,
   })
@@ -111,8 +112,11 @@ const OPERATORS = [
   operator('-', 'minus', 'Subtracts, whatever the levels and scales.'),
   operator('*', 'times', 'Multiplies, and relinearizes and rescales as needed.'),
   operator('/', 'divide', 'Divides; by a secret, approximately.', { schemes: REAL_SCHEMES }),
-  operator('@', 'matrix product', 'Multiplies matrices, or a matrix and a vector.'),
+  operator('@', 'matrix product', 'Multiplies matrices, or a matrix and a vector.', {
+    words: 'weighted sum matmul linear',
+  }),
   operator('^', 'power', 'Raises every value to a whole power.', {
+    words: 'square cube exponent',
     slots: [value, integer('k')],
     schemes: SCHEMES,
   }),
@@ -128,11 +132,13 @@ const OPERATORS = [
   }),
   operator('', 'rows and columns', 'Any part of an array, as in NumPy: :, 0 is the first column.', {
     signature: 'x[…]',
+    words: 'column row select crop axis',
     slots: [value, { name: 'subscripts', kind: 'subscripts' }],
     write: ([x, subscripts]) => `${bracketed(x)}[${subscripts}]`,
   }),
   operator('', 'look up', 'The entry of a table at an index that may be secret.', {
     signature: 'table[i]',
+    words: 'join vlookup retrieve fetch database pir',
     group: 'Queries',
     slots: [
       { name: 'table', kind: 'value' },
@@ -141,11 +147,11 @@ const OPERATORS = [
     schemes: EXACT_SCHEMES,
     write: ([table, i]) => `${bracketed(table)}[${i}]`,
   }),
-  comparison('<', 'less', 'a is less than b'),
-  comparison('>', 'greater', 'a is greater than b'),
+  comparison('<', 'less', 'a is less than b', 'compare threshold below under'),
+  comparison('>', 'greater', 'a is greater than b', 'compare threshold above more over'),
   comparison('<=', 'at most', 'a is at most b'),
   comparison('>=', 'at least', 'a is at least b'),
-  comparison('==', 'equal', 'they are equal'),
+  comparison('==', 'equal', 'they are equal', 'filter match countif'),
   comparison('!=', 'not equal', 'they differ'),
 ]
 
@@ -158,33 +164,6 @@ export const CATALOG: Entry[] = [
   ...RAW_CALLS.filter((entry) => !isArithmetic(entry)),
 ]
 
-/** What someone who knows spreadsheets, SQL or NumPy, and not SEAL, would look for. */
-const EVERYDAY_WORDS: Partial<Record<string, string>> = {
-  sum: 'total count',
-  mean: 'average avg',
-  dot: 'weighted sum inner product sumproduct score',
-  'matrix product': 'weighted sum matmul linear',
-  power: 'square cube exponent',
-  greater: 'compare threshold above more over',
-  less: 'compare threshold below under',
-  variance: 'standard deviation std spread',
-  sqrt: 'standard deviation std',
-  max: 'maximum largest top highest',
-  min: 'minimum smallest',
-  abs: 'absolute',
-  concat: 'append union stack',
-  'rows and columns': 'column row select crop axis',
-  'look up': 'join vlookup retrieve fetch database pir',
-  equal: 'filter match countif',
-  where: 'filter if case when sumif mask',
-  isin: 'member join in exists contains intersect match',
-  groupsum: 'group by count pivot sumif subtotal',
-  histogram: 'count bins buckets group by frequency',
-  argmax: 'top winner best highest',
-  sort: 'top order by rank median',
-  rotate: 'shift roll',
-}
-
 /** The entries that match, best first: by name, then by the start of a word about them. */
 export function search(query: string): Entry[] {
   const wanted = query.toLowerCase().replace(/[\s_]/g, '')
@@ -195,7 +174,7 @@ export function search(query: string): Entry[] {
       plain === wanted,
       plain.startsWith(wanted),
       plain.includes(wanted),
-      ` ${EVERYDAY_WORDS[name] ?? ''} ${words}`.includes(phrase),
+      ` ${words}`.includes(phrase),
       ` ${help} ${group}`.toLowerCase().includes(phrase),
       slots.some((slot) => slot.otherwise !== undefined && slot.name.startsWith(wanted)),
       signature.toLowerCase().replaceAll(' ', '').includes(wanted),

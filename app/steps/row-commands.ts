@@ -5,12 +5,15 @@ import {
   Download,
   Eye,
   EyeOff,
+  Laptop,
   Pencil,
   Plus,
   Power,
   Search,
+  Server,
   Trash2,
 } from 'lucide-react'
+import { moveToOtherSide } from '../../src/language/sides.ts'
 import {
   addOutput,
   definedName,
@@ -45,6 +48,12 @@ const moving = (side: 'above' | 'below'): Pick<Command<Row>, 'enabled' | 'run'> 
   run: (row) => moveRow(row, side),
 })
 
+const toSide = (client: boolean): Pick<Command<Row>, 'enabled' | 'run'> => ({
+  enabled: ({ statement }) => statement.kind === 'assign' && statement.client !== client,
+  run: ({ statement }) =>
+    statement.kind === 'assign' && editProgram(moveToOtherSide(currentProgram(), statement)),
+})
+
 /** What can be done to one line of the step list. */
 export const ROW_COMMANDS = {
   edit: {
@@ -74,6 +83,8 @@ export const ROW_COMMANDS = {
     enabled: hasValue,
     run: (row) => saveValue(row, nameOf(row)),
   },
+  toClient: { title: 'Compute on the client', icon: Laptop, ...toSide(true) },
+  toServer: { title: 'Compute on the server', icon: Server, ...toSide(false) },
   addBelow: {
     title: 'Add a step below',
     icon: Plus,

@@ -1,8 +1,11 @@
 import type { ReactNode } from 'react'
+import type { Extent } from '../../src/math/round-range.ts'
 import { TextInput } from '../ui/Field.tsx'
 import './variables.css'
 
 export type Ends = [low: string, high: string]
+
+export const asEnds = ([low, high]: Extent): Ends => [String(low), String(high)]
 
 interface RangeGridProps {
   ranges: Ends[]

@@ -1,8 +1,7 @@
 import { useMemo, useState, type ReactNode } from 'react'
-import { textOf } from '../../src/language/edits.ts'
 import { redefine } from '../../src/language/renaming.ts'
 import { dataOffset, insertStatement, lineAt } from '../../src/language/statement-edits.ts'
-import type { Program, StatementOf } from '../../src/language/syntax.ts'
+import type { StatementOf } from '../../src/language/syntax.ts'
 import { MAIN_KEY_SET } from '../../src/model/keys.ts'
 import { withChoice } from '../../src/model/tables.ts'
 import { TableChoices } from '../files/TableChoices.tsx'
@@ -18,6 +17,7 @@ import { Dialog } from '../ui/Dialog.tsx'
 import { Choice, TextField, VERBATIM } from '../ui/Field.tsx'
 import { Form, submitOnEnter } from '../ui/Form.tsx'
 import {
+  endsByColumn,
   firstOperands,
   formFor,
   GENERATORS,
@@ -25,9 +25,11 @@ import {
   readRange,
   type DataForm,
 } from './data-form.ts'
+import { RangeFields } from './RangeFields.tsx'
 
 const WAYS: Record<DataForm['way'], string> = {
   typed: 'Type',
+  text: 'Text',
   range: GENERATORS.range.label,
   linspace: GENERATORS.linspace.label,
   fill: GENERATORS.fill.label,
@@ -35,12 +37,6 @@ const WAYS: Record<DataForm['way'], string> = {
 }
 
 type Editing = StatementOf<'data'> | null
-
-function endsOf({ text }: Program, editing: Editing): string[] {
-  const range = editing?.range
-  if (range?.kind !== 'binary') return ['', '']
-  return [range.left, range.right].map(({ span }) => textOf(text, span))
-}
 
 export function VariableDialog({ editing }: { editing: Editing }): ReactNode {
   const program = useSyntax()
@@ -52,11 +48,12 @@ export function VariableDialog({ editing }: { editing: Editing }): ReactNode {
   const [form, setForm] = useState<DataForm>(() =>
     editing ? formFor(program, editing.value) : { way: 'typed', typed: '', operands: [] },
   )
-  const [[low, high], setEnds] = useState(() => endsOf(program, editing))
+  const [ranges, setRanges] = useState(() => endsByColumn(program, editing?.range ?? null))
   const [keySet, setKeySet] = useState(editing?.using?.text ?? MAIN_KEY_SET)
 
   const data = useMemo(() => readForm(form), [form])
-  const range = word === 'secret' ? readRange(low, high) : { clause: '' }
+  const range = readRange(form.way === 'text' ? [] : ranges)
+  const offset = editing?.span.start ?? dataOffset(program)
   const problem =
     nameProblem(name, name === editing?.name.text ? undefined : taken) ??
     ('problem' in data ? data.problem : null) ??
@@ -66,7 +63,7 @@ export function VariableDialog({ editing }: { editing: Editing }): ReactNode {
     'expression' in data && 'clause' in range
       ? `${word} ${name} = ${data.expression}${range.clause}${using}`
       : ''
-  const isEmpty = form.way === 'typed' && form.typed === ''
+  const isEmpty = (form.way === 'typed' || form.way === 'text') && form.typed === ''
   const isTable =
     !editing && /\n/.test(form.typed.trim()) && ('problem' in data ? data.choices : data.isPartial)
 
@@ -78,7 +75,6 @@ export function VariableDialog({ editing }: { editing: Editing }): ReactNode {
   }
 
   function submit(): void {
-    const offset = editing?.span.start ?? dataOffset(program)
     editProgram(editing ? redefine(program, editing, line) : insertStatement(program, offset, line))
     select(lineAt(program.text, offset))
     closeDialog()
@@ -111,27 +107,27 @@ export function VariableDialog({ editing }: { editing: Editing }): ReactNode {
           value={form.way}
           options={WAYS}
           onChange={(way) =>
-            setForm({ ...form, way, operands: way === 'typed' ? [] : firstOperands(way) })
+            setForm({
+              ...form,
+              way,
+              operands: way === 'typed' || way === 'text' ? [] : firstOperands(way),
+            })
           }
         />
         <DataFields form={form} onChange={setForm} />
-        {word === 'secret' && (
-          <div className="fields">
-            <TextField
-              label="Range from"
-              placeholder="automatic"
-              value={low}
-              onChange={(end) => setEnds([end, high])}
-            />
-            <TextField
-              label="Range to"
-              placeholder="automatic"
-              value={high}
-              onChange={(end) => setEnds([low, end])}
-            />
-            <KeySetField value={keySet} onChange={setKeySet} />
-          </div>
+        {form.way !== 'text' && (
+          <RangeFields
+            ranges={ranges}
+            isSecret={word === 'secret'}
+            data={
+              'expression' in data
+                ? { before: program.text.slice(0, offset), expression: data.expression }
+                : null
+            }
+            onChange={setRanges}
+          />
         )}
+        {word === 'secret' && <KeySetField value={keySet} onChange={setKeySet} />}
         {!isEmpty && (
           <Preview line={line} problem={problem}>
             {'description' in data && data.description}
@@ -155,17 +151,17 @@ export function VariableDialog({ editing }: { editing: Editing }): ReactNode {
 
 function DataFields(props: { form: DataForm; onChange: (form: DataForm) => void }): ReactNode {
   const { form, onChange } = props
-  if (form.way === 'typed') {
+  if (form.way === 'typed' || form.way === 'text') {
     return (
       <textarea
         className="input mono"
         rows={3}
         aria-label="Values"
-        placeholder="1, 2, 3, or paste from a spreadsheet"
+        placeholder={`${form.way === 'text' ? 'A text on each line' : '1, 2, 3'}, or paste from a spreadsheet`}
         data-first-focus
         value={form.typed}
         onChange={({ target }) => onChange({ ...form, typed: target.value, options: {} })}
-        onKeyDown={submitOnEnter}
+        onKeyDown={form.way === 'text' ? undefined : submitOnEnter}
         {...VERBATIM}
       />
     )

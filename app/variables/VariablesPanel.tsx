@@ -91,7 +91,7 @@ function Variable({ row, statement }: { row: Row; statement: StatementOf<'data'>
         </Menu>
       </div>
       <p className="variable-facts small muted">
-        {isLoaded ? 'from a file' : shape}
+        {isLoaded ? 'from a file' : variable?.texts ? `text, ${shape}` : shape}
         {statement.range && ` in ${textOf(program.text, statement.range.span)}`}
         {range && (
           <>

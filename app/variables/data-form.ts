@@ -1,7 +1,8 @@
 import { textOf } from '../../src/language/edits.ts'
 import type { Expression, Program } from '../../src/language/syntax.ts'
 import type { TableOptions } from '../../src/model/tables.ts'
-import { readExpression, readValues, type Reading } from './values.ts'
+import type { Ends } from './RangeGrid.tsx'
+import { readExpression, readTexts, readValues, type Reading } from './values.ts'
 
 /** The ways to generate data: the label and first value of each field. */
 export const GENERATORS = {
@@ -13,7 +14,7 @@ export const GENERATORS = {
 export type Generator = keyof typeof GENERATORS
 
 export interface DataForm {
-  way: 'typed' | Generator
+  way: 'typed' | 'text' | Generator
   typed: string
   operands: string[]
   /** How the user has settled what is ambiguous in `typed`. */
@@ -35,6 +36,12 @@ export function formFor({ text }: Program, value: Expression): DataForm {
   if (value.kind === 'call' && value.options.length === 0 && isGenerator(value.callee.text)) {
     return { way: value.callee.text, typed, operands: value.operands.map(written) }
   }
+  const texts = (value.kind === 'list' ? value.items : [value]).map((item) =>
+    item.kind === 'string' ? item.value : null,
+  )
+  const asText = readTexts(texts.join('\n'))
+  if (!texts.includes(null) && 'expression' in asText && asText.expression === typed)
+    return { way: 'text', typed: texts.join('\n'), operands: [] }
   const bare = readValues(typed.slice(1, -1))
   const losesNothing = value.kind === 'list' && 'expression' in bare && bare.expression === typed
   return { way: 'typed', typed: losesNothing ? typed.slice(1, -1) : typed, operands: [] }
@@ -42,6 +49,7 @@ export function formFor({ text }: Program, value: Expression): DataForm {
 
 export function readForm({ way, typed, operands, options }: DataForm): Reading {
   if (way === 'typed') return readValues(typed, options)
+  if (way === 'text') return readTexts(typed)
   const given: string[] = []
   for (const [index, label] of Object.keys(GENERATORS[way].fields).entries()) {
     const operand = operands.at(index)?.trim() ?? ''
@@ -53,12 +61,40 @@ export function readForm({ way, typed, operands, options }: DataForm): Reading {
   return { expression, description: '' }
 }
 
-/** The end of a data line for a range, which may be left empty. */
-export function readRange(low: string, high: string): { clause: string } | { problem: string } {
-  const ends = [low.trim(), high.trim()]
-  if (ends.every((end) => end === '')) return { clause: '' }
-  if (ends.some((end) => 'problem' in readExpression(end))) {
+const NO_ENDS: Ends = ['', '']
+
+/** The two ends of a written range, as they are written. */
+export function wholeEnds({ text }: Program, range: Expression | null): Ends {
+  if (range?.kind !== 'binary') return NO_ENDS
+  return [textOf(text, range.left.span), textOf(text, range.right.span)]
+}
+
+/** The same, with a pair for each column where an end is a list of numbers. */
+export function endsByColumn(program: Program, range: Expression | null): Ends[] {
+  if (range?.kind !== 'binary') return [NO_ENDS]
+  const [lows, highs] = [range.left, range.right].map((end) =>
+    (end.kind === 'list' && !end.items.some(({ kind }) => kind === 'list') ? end.items : [end]).map(
+      ({ span }) => textOf(program.text, span),
+    ),
+  )
+  const count = Math.max(lows.length, highs.length)
+  const isPlain = [range.left, range.right].every(
+    (end, at) => [lows, highs][at].length === count || (end.kind !== 'list' && end.kind !== 'name'),
+  )
+  if (!isPlain) return [wholeEnds(program, range)]
+  return Array.from({ length: count }, (_, at) => [
+    lows.at(at) ?? lows[0],
+    highs.at(at) ?? highs[0],
+  ])
+}
+
+/** The end of a line for one range or a range for each column, which may be left empty. */
+export function readRange(ranges: Ends[]): { clause: string } | { problem: string } {
+  const sides = [0, 1].map((side) => ranges.map((ends) => ends[side].trim()))
+  if (sides.flat().every((end) => end === '')) return { clause: '' }
+  if (sides.flat().some((end) => 'problem' in readExpression(end))) {
     return { problem: 'Give both ends of the range as numbers, or neither.' }
   }
-  return { clause: ` in ${ends.join('..')}` }
+  const written = sides.map((ends) => (new Set(ends).size === 1 ? ends[0] : `[${ends.join(', ')}]`))
+  return { clause: ` in ${written.join('..')}` }
 }

@@ -3,7 +3,7 @@ import { readPasted } from '../../src/formats/table/pasted.ts'
 import { parse } from '../../src/language/parser.ts'
 import type { Expression } from '../../src/language/syntax.ts'
 import { realPart } from '../../src/math/scalar.ts'
-import type { TableChoice, TableOptions } from '../../src/model/tables.ts'
+import { writeText, type TableChoice, type TableOptions } from '../../src/model/tables.ts'
 import { describeShape } from '../../src/model/values.ts'
 
 export type Reading =
@@ -71,6 +71,19 @@ function fromList(text: string, options: TableOptions): Reading | null {
   return options.delimiter === ',' ? listOf(words) : fromCells(items.join('\n'), options)
 }
 
+/** A text on each line, as a spreadsheet's column is pasted. */
+export function readTexts(typed: string): Reading {
+  const texts = typed
+    .split(/\r\n?|\n/)
+    .map((line) => line.trim())
+    .filter(Boolean)
+  if (texts.length === 0) return { problem: 'Enter at least one text.' }
+  const unquotable = texts.find((text) => text.includes('"') && text.includes("'"))
+  if (unquotable)
+    return { problem: `${unquotable} has both kinds of quotation mark. Load it from a table.` }
+  return listOf(texts.map(writeText))
+}
+
 /** Numbers as people type them or paste them from a spreadsheet, or any data of the language. */
 export function readValues(typed: string, options: TableOptions = {}): Reading {
   const text = typed.replaceAll('\u2212', '-').replace(/\r\n?/g, '\n')
@@ -79,6 +92,12 @@ export function readValues(typed: string, options: TableOptions = {}): Reading {
   const listed = fromList(trimmed, options)
   if (listed) return listed
 
+  if (
+    /^["']/.test(trimmed) &&
+    !('problem' in readExpression(`[${trimmed}]`)) &&
+    'problem' in readExpression(trimmed)
+  )
+    return { expression: `[${trimmed}]`, description: '' }
   const isCode = /^(\[|\w+\()/.test(trimmed)
   // In brackets, a number is negative to an accountant and not to the language.
   const isFormatted = isNumber(trimmed) && !trimmed.startsWith('(')

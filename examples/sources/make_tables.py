@@ -1,4 +1,4 @@
-"""Writes photo.csv, from "camera" by Lav Varshney (CC0), and the made-up salaries.csv."""
+"""Writes photo.csv, from "camera" by Lav Varshney (CC0), and two made-up tables of pay."""
 
 from pathlib import Path
 
@@ -25,6 +25,15 @@ def write_salaries() -> None:
     np.savetxt(EXAMPLES / "salaries.csv", rows, "%d", ",", header=header, comments="")
 
 
+def write_staff() -> None:
+    generator = np.random.default_rng(2)
+    typical = {"Engineering": 88000, "Sales": 64000, "Support": 46000}
+    departments = generator.choice(list(typical), 40)
+    rows = [f"{name},{round(typical[name] * generator.lognormal(0, 0.2), -2):.0f}" for name in departments]
+    (EXAMPLES / "staff.csv").write_text("\n".join(["department,pay", *rows, ""]))
+
+
 if __name__ == "__main__":
     write_photo()
     write_salaries()
+    write_staff()

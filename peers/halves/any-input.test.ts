@@ -101,23 +101,19 @@ async function answersOf(target, text, requests) {
 }
 
 describe.each(['node-seal-js', 'tenseal', 'cpp'])('%s', (target) => {
-  test.each(Object.entries(PROGRAMS))(
-    '%s',
-    async (_, { text, draw, right, tolerance, refusal }) => {
-      const requests = Array.from({ length: COUNT }, (__, seed) =>
-        draw(dice(seed), target === 'cpp'),
-      )
-      const answers = await answersOf(target, text, requests)
-      answers.forEach((answer, i) => {
-        const told = JSON.stringify([requests[i], answer])
-        if (typeof answer === 'string') return expect(answer, told).toMatch(refusal ?? /^$/)
-        const errors = [answer.y].flat().map((y, at) => Math.abs(y - right(requests[i])[at]))
-        expect(Math.max(...errors), told).toBeLessThanOrEqual(tolerance)
-      })
-      const refused = answers.filter((answer) => typeof answer === 'string').length
-      if (refusal) expect(Math.min(refused, COUNT - refused)).toBeGreaterThan(COUNT / 10)
-    },
-  )
+  test.each(Object.entries(PROGRAMS))('%s', async (_, sample) => {
+    const { text, draw, tolerance, refusal } = sample
+    const requests = Array.from({ length: COUNT }, (__, seed) => draw(dice(seed), target === 'cpp'))
+    const answers = await answersOf(target, text, requests)
+    answers.forEach((answer, i) => {
+      const told = JSON.stringify([requests[i], answer])
+      if (typeof answer === 'string') return expect(answer, told).toMatch(refusal ?? /^$/)
+      const errors = [answer.y].flat().map((y, at) => Math.abs(y - sample.right(requests[i])[at]))
+      expect(Math.max(...errors), told).toBeLessThanOrEqual(tolerance)
+    })
+    const refused = answers.filter((answer) => typeof answer === 'string').length
+    if (refusal) expect(Math.min(refused, COUNT - refused)).toBeGreaterThan(COUNT / 10)
+  })
 })
 
 test('the C++ client refuses a text that it would have to normalize', async () => {

@@ -262,5 +262,5 @@ test('emit writes a project, and replaces no changed file unless forced', async 
   })
   expect(readFileSync(edited, 'utf8')).toBe('my own work')
   expect((await sealpad(...args, '--force')).status).toBe(0)
-  expect(readFileSync(edited, 'utf8')).toContain('export function connect')
+  expect(readFileSync(edited, 'utf8')).toMatch(/^export .*\bconnect\b/m)
 })

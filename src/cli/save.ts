@@ -1,6 +1,7 @@
 import { join } from 'node:path'
 import { compressionsFor, type RECIPIENTS } from '../formats/recipients.ts'
 import { MAIN_KEY_SET, type KeyKind } from '../model/keys.ts'
+import { layoutFile } from '../session/layout-file.ts'
 import type { RunResult, SaveOptions, SaveTarget, SessionApi, Source } from '../session/protocol.ts'
 import { CommandError, UsageError } from './errors.ts'
 import type { OutputFile } from './write.ts'
@@ -95,6 +96,9 @@ export async function filesToSave(
     const bytes = await session.save(source, target, options)
     if ('failure' in bytes) throw new CommandError(`Cannot save ${path}: ${bytes.failure}`)
     files.push({ path, content: bytes, private: target.kind === 'secretKey' })
+    const output = result.outputs.find(({ steps }) => 'step' in target && steps[0] === target.step)
+    const layout = output && layoutFile(output)
+    if (layout) files.push({ path: join(folder, `${name}.layout.json`), content: layout })
   }
   return files
 }

@@ -329,7 +329,7 @@ test.each([
   ['ckks', 'secret x = [1i, 2]\ny = exp(x)', 'unsupported', /real/],
   ['ckks', 'secret x = 1 in 0..1000000\ny = sin(x)', 'too-deep', /narrower range/],
   ['ckks', 'precision 70 bits\nsecret x = 1\ny = x * x', 'too-deep', /precision \d+ bits/],
-  ['bfv', 'secret x = 1 in 0..100000\ny = x < 5', 'too-deep', /digit by digit/],
+  ['bfv', 'secret x = 1 in 0..1000\ny = x * x < 5', 'too-deep', /client line/],
   ['bgv', 'secret x = 1 in 0..1000\ny = x ^ 7', 'too-deep', /60 bits/],
   ['bfv', 'secret x = 1 in -1..1\ny = x ^ (2 ^ 36)', 'too-deep', /36 products/],
   ['ckks', 'coeff [60, 40, 60]\nsecret x = 1\ny = x ^ 8', 'chain-exhausted', /3 primes/],

@@ -223,16 +223,16 @@ export class CkksScheduler extends Scheduler<Pending> {
   /** A product with clear data that lands on exactly this level and scale. */
   private scaledProduct(operand: Value, data: Data, level: number, target: number): Value {
     const { plan } = this
-    const value = this.switchTo(operand, level)
-    const ratio = target / value.scale
+    const ratio = target / operand.scale
     const nearby = [ratio, ratio * (1 + 2 ** -52), ratio * (1 - 2 ** -53)]
-    const scale = nearby.find((candidate) => value.scale * candidate === target) ?? ratio
+    const scale = nearby.find((candidate) => operand.scale * candidate === target) ?? ratio
     const size = data.source?.bound ?? data.blind ?? largestMagnitude(data.values)
     // Data that rounds to nothing would give a transparent ciphertext.
     if (size * scale < (data.period ?? plan.parameters.degree)) {
-      const zero = this.zeroLike({ ...value, scale: target })
-      return { ...zero, noise: zero.noise + size * value.magnitude }
+      const zero = this.zeroLike({ ...operand, level, scale: target })
+      return { ...zero, noise: zero.noise + size * operand.magnitude }
     }
+    const value = this.switchTo(operand, level)
     const product = plan.call('multiplyPlain', [value, plan.encode(data, scale, level)])
     // No double may give the target exactly; then the two differ in their last bit only.
     return product.scale === target ? product : plan.call('setScale', [product], { scale: target })

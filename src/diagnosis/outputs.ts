@@ -14,6 +14,8 @@ import { isShownSigned } from '../compiler/outputs.ts'
 import { centre, reduce } from '../math/modular.ts'
 import { equals, formatScalar, largestMagnitude, type Scalar } from '../math/scalar.ts'
 import { ancestry } from '../model/circuit.ts'
+import { slotCount } from '../model/parameters.ts'
+import { isInOrder } from '../model/placement.ts'
 import type { Output } from '../model/plan.ts'
 import type { Execution } from '../runtime/execution.ts'
 import { largestError } from '../runtime/measure.ts'
@@ -98,6 +100,9 @@ export function judgeOutputs(
       verdict,
       note: verdict === 'unchecked' ? whyUnchecked(output, execution, opened, fromFile) : null,
       steps: output.parts,
+      ...(!isInOrder(output.placements, slotCount(plan.parameters)) && {
+        placements: output.placements,
+      }),
       keySet: output.keySet,
     }
     return { result, output, node, miss }

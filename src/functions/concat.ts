@@ -9,6 +9,7 @@ export const concat: FunctionDefinition = {
   options: { axis: '0' },
   schemes: ALL_SCHEMES,
   help: 'One array after another, along an axis.',
+  words: 'append union stack',
   build: (builder, parts, { axis }) =>
     views.concat(builder, parts, axis ? axisOf(builder, parts[0], axis) : 0),
 }

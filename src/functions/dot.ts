@@ -9,6 +9,7 @@ export const dot: FunctionDefinition = {
   operands: ['x', 'y'],
   schemes: ALL_SCHEMES,
   help: 'The sum of the products of two vectors.',
+  words: 'weighted sum inner product sumproduct score',
   build(builder, [a, b]) {
     const ranks = [a, b].map((value) => builder.shapeOf(value).length)
     if (ranks.some((rank) => rank > 1))

@@ -22,10 +22,10 @@ const extreme = (fn: 'max' | 'min', help: string, words: string): FunctionDefini
 export const max = extreme(
   'max',
   'The larger of x and y, or the largest value of x.',
-  'top highest greatest',
+  'maximum largest top highest greatest',
 )
 export const min = extreme(
   'min',
   'The smaller of x and y, or the smallest value of x.',
-  'lowest least',
+  'minimum smallest lowest least',
 )

@@ -16,7 +16,7 @@ export const groupsum: FunctionDefinition = {
   operands: ['values', 'keys', 'groups'],
   schemes: ALL_SCHEMES,
   help: 'For each of the groups, the sum of the values that have that key. With 1 for the values, it counts.',
-  words: 'group by count total per category pivot aggregate sumif join',
+  words: 'group by count total per category pivot aggregate sumif subtotal join',
   build(builder, [values, ...rest]) {
     const [keys, groups] = rest.map((operand) => asData(builder, operand))
     expectAlike(builder, keys, groups)

@@ -8,6 +8,7 @@ export const mean: FunctionDefinition = {
   options: { axis: 'all' },
   schemes: ['ckks', 'paillier'],
   help: 'The average of all the values, or along one axis.',
+  words: 'average avg',
   build(builder, [x], { axis }) {
     if (builder.isSecret(x))
       builder.refuseIfExact('mean', ', or take sum and divide after decrypting')

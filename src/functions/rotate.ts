@@ -10,6 +10,7 @@ export const rotate: FunctionDefinition = {
   operands: ['x', 'k'],
   schemes: ALL_SCHEMES,
   help: "Rotates left by k, over the vector's own length.",
+  words: 'shift roll',
   build(builder, [x, by]) {
     const [count] = builder.shapeOf(x)
     const step = Number(reduce(builder.integerOf(by, 'The step'), BigInt(count ?? 1)))

@@ -9,5 +9,6 @@ export const sum: FunctionDefinition = {
   options: { axis: 'all' },
   schemes: ALL_SCHEMES,
   help: 'The sum of all the values, or along one axis.',
+  words: 'total count',
   build: (builder, [x], { axis }) => arrays.sum(builder, x, optionalAxis(builder, x, axis)),
 }

@@ -40,6 +40,7 @@ export const variance: FunctionDefinition = {
   options: { axis: 'all' },
   schemes: ['ckks'],
   help: 'The population variance of all the values, or along one axis.',
+  words: 'standard deviation std spread',
   build(builder, [x], options) {
     const axis = optionalAxis(builder, x, options.axis)
     if (builder.isSecret(x)) {

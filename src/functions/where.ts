@@ -47,7 +47,7 @@ export const where: FunctionDefinition = {
   operands: ['condition', 'a', 'b'],
   schemes: ALL_SCHEMES,
   help: 'a where the condition holds, and b elsewhere.',
-  words: 'filter if then else case when select choose mask',
+  words: 'filter if then else case when select sumif choose mask',
   build(builder, [condition, a, b]) {
     commonShape(builder, condition, a)
     const shape =

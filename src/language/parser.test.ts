@@ -96,7 +96,6 @@ test.each([
   ['y = rotate_rows(x, 1)', 'unknown-name', /rotateRows/],
   ['y = rescaleToNext(x)', 'unsupported', /modSwitchToNext/],
   ['y = x * 0.5', 'unsupported', /ckks/],
-  ['y = abs(x)', 'unsupported', /x > 0/],
   ['y = x[2]', 'out-of-range', /-2 to 1/],
   ['y = x @ [1, 2, 3]', 'type', /inner/],
   ['secret y = [1, 9] in 0..5', 'out-of-range', /Value 2 of 2 is 9/],

@@ -1,3 +1,5 @@
+import { realPart, type Scalar } from './scalar.ts'
+
 export type Extent = [low: number, high: number]
 
 /**
@@ -15,10 +17,10 @@ export function roundRange([low, high]: Extent): Extent {
 }
 
 /** The round range of each of `width` columns of numbers that lie by rows. */
-export function columnRanges(values: ArrayLike<number | bigint>, width: number): Extent[] {
+export function columnRanges(values: ArrayLike<Scalar>, width: number): Extent[] {
   const extents = Array.from({ length: width }, (): Extent => [Infinity, -Infinity])
   for (let at = 0; at < values.length; at++) {
-    const [extent, value] = [extents[at % width], Number(values[at])]
+    const [extent, value] = [extents[at % width], realPart(values[at])]
     extent[0] = Math.min(extent[0], value)
     extent[1] = Math.max(extent[1], value)
   }

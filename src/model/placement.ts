@@ -55,6 +55,16 @@ export function gathered<T>(
   return values
 }
 
+/** For each slot up to the last that is filled, which number it holds, or -1. */
+export function indicesBySlot(placement: Placement): number[] {
+  const indices: number[] = []
+  forEachPlace(placement, (slot, index) => {
+    while (indices.length < slot) indices.push(-1)
+    indices[slot] = index
+  })
+  return indices
+}
+
 /** Whether the numbers lie in order from the first slot on, one ciphertext after another. */
 export function isInOrder(placements: readonly Placement[], slotCount: number): boolean {
   let inOrder = true

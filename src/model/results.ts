@@ -1,10 +1,12 @@
 // What analysing and running a program give. All of it survives structured cloning.
+import type { Extent } from '../math/round-range.ts'
 import type { Scalar } from '../math/scalar.ts'
 import type { Diagnostic } from './diagnostic.ts'
 import type { Files } from './files.ts'
 import type { KeyKind, KeySet, StoredKey } from './keys.ts'
 import type { PaillierOp } from './paillier.ts'
 import type { PaillierParameters, Parameters } from './parameters.ts'
+import type { Placement } from './placement.ts'
 import type { State, Step } from './plan.ts'
 import type { Range, Reading, Shape } from './values.ts'
 
@@ -37,6 +39,8 @@ export interface Variable {
   preview: Scalar[] | null
   /** The same for text. */
   texts?: string[]
+  /** For a secret's data: round ranges around each column, or one around all. */
+  roundRanges?: Extent[]
   /** The form in which the client sends it to a query, such as "16 bits". */
   encoding?: string
 }
@@ -146,6 +150,8 @@ export interface OutputResult {
   /** Why the verdict is `unchecked`. */
   note: string | null
   steps: number[]
+  /** For each step, which values lie in which slots. Left out where they lie in order. */
+  placements?: Placement[]
   keySet: string
 }
 
@@ -183,8 +189,10 @@ export interface Progress {
 /** Every slot of one step of the last run. */
 export interface StepDetail {
   reading: Reading
-  /** How many slots hold the user's values; the rest are padding or repeats. */
+  /** The slots up to the last that holds one of the user's values; the rest are padding or repeats. */
   length: number
+  /** Where the step is one of the `parts` that hold a value of the program. */
+  layout?: { shape: Shape; placement: Placement; part: number; parts: number }
   decrypted: Scalar[] | null
   expected: Scalar[] | null
   /** Why one of the two is null. */

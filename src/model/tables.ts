@@ -51,7 +51,8 @@ export function writeTableOptions(options: TableOptions): string[] {
 }
 
 /** A string of the language has no escapes, so the readers take ' where a name has ". */
-export const writeText = (text: string): string => `"${text.replaceAll('"', "'")}"`
+export const writeText = (text: string): string =>
+  text.includes('"') && !text.includes("'") ? `'${text}'` : `"${text.replaceAll('"', "'")}"`
 
 export const writeColumn = (column: Column): string =>
   typeof column === 'string' ? writeText(column) : String(column)

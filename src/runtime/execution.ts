@@ -147,6 +147,9 @@ export function execute(
   const isTraced = (step: Step): boolean => options.trace || step.op === 'load'
   const wanted = wantedSteps(steps, places, ends, isTraced)
   const reusable = options.once ? new Set() : reusableSteps(steps)
+  const nameOnLine = new Map(
+    steps.flatMap(({ name, span }) => (name ? [[span.line, `, ${name}`] as const] : [])),
+  )
 
   const perform = (step: Step, index: number, place: Place): Entry | null => {
     const operands = step.operands.map((operand) => entries[operand]?.held)
@@ -154,7 +157,7 @@ export function execute(
     const phase = phaseOf(plan, step)
     options.onProgress?.({
       phase,
-      label: `Line ${step.span.line}: ${step.op}`,
+      label: `Line ${step.span.line}${nameOnLine.get(step.span.line) ?? ''}: ${step.op}`,
       fraction: index / steps.length,
     })
     const { galoisSteps } = keySetOf(plan, step.keySet)

@@ -159,6 +159,9 @@ function declarationLines(declaration: Declaration): Line[] {
 }
 
 /** In the order of import sorters: whole modules first, and constants before classes and functions. */
+/** Where ruff and isort wrap an import unless they are told otherwise. */
+const IMPORT_WIDTH = 88
+
 function importLines(imports: Import[]): Line[] {
   const alphabetical = (a: string, b: string): number =>
     a.toLowerCase() < b.toLowerCase() ? -1 : 1
@@ -174,7 +177,7 @@ function importLines(imports: Import[]): Line[] {
     names.sort((a, b) => rank(a) - rank(b) || alphabetical(a, b))
     const oneLine = `from ${module} import ${names.join(', ')}`
     const wrapped = bracketed(INDENT, [`from ${module} import (`, ')'], names, { room: 0 })
-    return oneLine.length <= WIDTH ? oneLine : wrapped
+    return oneLine.length <= IMPORT_WIDTH ? oneLine : wrapped
   })
   return [...[...new Set(modules)].sort(alphabetical), ...lists].flatMap(linesOf)
 }

@@ -140,7 +140,7 @@ export function readColumns(
 }
 
 /** One column of the rows that count, as it is written. Throws a FileFault. */
-function textsOf(table: Table, column: number): string[] {
+export function textsOf(table: Table, column: number): string[] {
   const { grid, counted } = table
   const isUsed = (other: number): boolean =>
     counted.some((at) => grid.kinds[at * grid.width + other] !== EMPTY)

@@ -2,7 +2,7 @@
 import type { Column, TableChoice, TableOptions } from '../../model/tables.ts'
 import type { Tensor } from '../../model/values.ts'
 import { attempt, FileFault } from '../fault.ts'
-import { numbersOf, numericColumns, settled } from './columns.ts'
+import { numbersOf, numericColumns, settled, textsOf } from './columns.ts'
 import { TableFault } from './doubt.ts'
 import { nameKey, type Row } from './row.ts'
 import type { Book } from './sheets.ts'
@@ -94,6 +94,11 @@ export const previewedTable = (book: Book, options: TableOptions): Table =>
 export function pickColumns(table: Table, columns: number[]): Tensor | Obstacle {
   const matrix = attempt(() => numbersOf(settled(table), columns))
   return matrix instanceof FileFault ? obstacleOf(matrix) : matrix
+}
+
+export function pickTexts(table: Table, column: number): string[] | Obstacle {
+  const texts = attempt(() => textsOf(settled(table), column))
+  return texts instanceof FileFault ? obstacleOf(texts) : texts
 }
 
 export function previewTable(

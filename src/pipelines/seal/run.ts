@@ -7,8 +7,8 @@ import { centre, reduce } from '../../math/modular.ts'
 import type { Scalar } from '../../math/scalar.ts'
 import { ancestry } from '../../model/circuit.ts'
 import { slotCount } from '../../model/parameters.ts'
+import { indicesBySlot } from '../../model/placement.ts'
 import { isEncryption } from '../../model/plan.ts'
-import { lengthOf } from '../../model/values.ts'
 import { summarize } from './summary.ts'
 import { diagnose, type Diagnosis } from '../../diagnosis/diagnose.ts'
 import { budgetIsInDoubt } from '../../diagnosis/steps.ts'
@@ -160,26 +160,27 @@ export class SealRun implements FinishedRun {
       seeded && isEncryption(op) && engine.hasSecretKey(keySet)
         ? engine.saveSeededEncryption(this.entry(operands[0], false)!.held!, keySet, compression)
         : engine.save(this.entry(index, false)!.held!, compression)
-    return writer.objection() ?? writer.valueFile(saved, result, this.valueCount(index))
+    const layout = this.layoutOf(index)
+    const length = layout ? indicesBySlot(layout.placement).length : slotCount(parameters)
+    return writer.objection() ?? writer.valueFile(saved, result, length)
   }
 
-  /** How many slots of a step hold the user's values; all, if it is no value of the program. */
-  private valueCount(index: number): number {
-    const { plan, prepared, schedule } = this.compiled
-    const room = slotCount(plan.parameters)
-    const output = plan.outputs.find(({ parts }) => parts.includes(index))
-    if (output) return Math.min(room, lengthOf(output.shape) - output.parts.indexOf(index) * room)
+  /** Undefined for a step that is no value of the program, such as a partial sum. */
+  private layoutOf(index: number): StepDetail['layout'] {
+    const { prepared, schedule } = this.compiled
     const node = this.nodesByStep().get(index)
-    if (node === undefined) return room
-    const part = schedule.parts[node]!.findIndex((value) => value.step === index)
-    return Math.min(room, lengthOf(prepared.circuit.nodes[node].shape) - part * room)
+    const placements = node === undefined ? null : schedule.placements[node]
+    if (node === undefined || !placements) return undefined
+    const part = schedule.parts[node]?.findIndex(({ step }) => step === index) ?? 0
+    const { shape } = prepared.circuit.nodes[node]
+    return { shape, placement: placements[part], part, parts: placements.length }
   }
 
   inspect(index: number): StepDetail | Failure {
     if (!this.isHeld) return GONE
     const entry = this.entry(index, true)
     if (!entry) return { failure: 'That step did not run.' }
-    const { plan, prepared, schedule } = this.compiled
+    const { plan } = this.compiled
     const { engine } = this.pooled
     const step = plan.steps[index]
     const { content } = entry.traced!
@@ -190,12 +191,9 @@ export class SealRun implements FinishedRun {
 
     const node = this.nodesByStep().get(index)
     const room = slotCount(plan.parameters)
-    const part =
-      node === undefined ? 0 : schedule.parts[node]!.findIndex((value) => value.step === index)
-    const length =
-      node === undefined
-        ? (content?.values.length ?? room)
-        : lengthOf(prepared.circuit.nodes[node].shape) - part * room
+    const layout = this.layoutOf(index)
+    const indices = layout ? indicesBySlot(layout.placement) : null
+    const length = (indices ?? content?.values)?.length ?? room
     const unreadable =
       step.result === 'ciphertext' && !engine.hasSecretKey(step.keySet)
         ? `Key set ${step.keySet} has no secret key.`
@@ -204,6 +202,7 @@ export class SealRun implements FinishedRun {
     return {
       reading,
       length: Math.min(room, length),
+      ...(layout && { layout }),
       decrypted: read && this.shown(read.values, node),
       expected:
         content && !fromFile
@@ -211,7 +210,7 @@ export class SealRun implements FinishedRun {
               slots.read(content, reading),
               wrapped ? node : undefined,
               node,
-              part * room,
+              indices ?? [],
             )
           : null,
       note: read
@@ -228,7 +227,7 @@ export class SealRun implements FinishedRun {
     residues: Scalar[],
     wrapped: number | undefined,
     node: number | undefined,
-    offset: number,
+    indices: number[],
   ): Scalar[] {
     const shown = this.shown(residues, node)
     if (wrapped === undefined) return shown
@@ -239,6 +238,6 @@ export class SealRun implements FinishedRun {
     }
     const meant =
       evaluateCircuit(asOutput, this.compiled.plan.parameters).outputs.get(wrapped) ?? []
-    return shown.map((value, slot) => meant[offset + slot] ?? value)
+    return shown.map((value, slot) => meant[indices[slot]] ?? value)
   }
 }

@@ -1,0 +1,67 @@
+import { useState, type ReactNode } from 'react'
+import { currentSource } from '../state/workspace.ts'
+import { Problem, TextField } from '../ui/Field.tsx'
+import { analyze } from '../worker/analyst.ts'
+import { isFailure } from '../worker/connection.ts'
+import { asEnds, RangeGrid, type Ends } from './RangeGrid.tsx'
+
+interface RangeFieldsProps {
+  ranges: Ends[]
+  isSecret: boolean
+  /** The program up to this variable, and its data; null while that cannot be read. */
+  data: { before: string; expression: string } | null
+  onChange: (ranges: Ends[]) => void
+}
+
+/** One range, or one for each column, typed or filled in from the data. */
+export function RangeFields({ ranges, isSecret, data, onChange }: RangeFieldsProps): ReactNode {
+  const [problem, setProblem] = useState<string | null>(null)
+  const [[low, high]] = ranges
+  const placeholder = isSecret ? 'automatic' : 'none'
+
+  async function fill(): Promise<void> {
+    if (!data) return
+    const program = `${data.before}\nsecret _ = ${data.expression}`
+    const analysis = await analyze({ ...currentSource(), program })
+    if (isFailure(analysis)) return setProblem(analysis.failure)
+    const found = analysis.variables.find(({ name }) => name === '_')?.roundRanges
+    setProblem(found ? null : (analysis.diagnostics.at(0)?.message ?? 'It has no numbers.'))
+    if (found) onChange(found.map(asEnds))
+  }
+  return (
+    <>
+      {ranges.length > 1 ? (
+        <RangeGrid ranges={ranges} onChange={onChange} />
+      ) : (
+        <div className="fields">
+          <TextField
+            label="Range from"
+            placeholder={placeholder}
+            value={low}
+            onChange={(end) => onChange([[end, high]])}
+          />
+          <TextField
+            label="Range to"
+            placeholder={placeholder}
+            value={high}
+            onChange={(end) => onChange([[low, end]])}
+          />
+        </div>
+      )}
+      <p className="row small muted range-actions">
+        <button type="button" className="link" disabled={!data} onClick={() => void fill()}>
+          Fill from the data
+        </button>
+        {ranges.length > 1 && (
+          <button type="button" className="link" onClick={() => onChange([['', '']])}>
+            One range for all
+          </button>
+        )}
+        {isSecret
+          ? 'Ranges are public. A table gets one for each column.'
+          : 'With a range, a server can replace these numbers without new code.'}
+      </p>
+      <Problem>{problem}</Problem>
+    </>
+  )
+}
