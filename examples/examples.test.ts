@@ -538,7 +538,7 @@ describe.each(Object.entries(CASES))('%s', (path, example) => {
     const suggested = [...source.program.matchAll(/^ *# Try (.*)/gm)].map(([, text]) => text)
     const starts = Object.keys(example.tries)
     expect(suggested.map((text, i) => text.slice(0, starts[i]?.length))).toEqual(starts)
-    await example.shows(await runUnchanged())
+    example.shows(await runUnchanged())
   })
 
   test.for(Object.entries(example.tries))('try %s', async ([, trial]) => {

@@ -46,14 +46,22 @@ export function ImportSteps({ files, model, data, identity }: ImportStepsProps):
   const [lines, setLines] = useState<DataLine[] | null>(null)
   const [typed, setTyped] = useState<Ends[] | null>(null)
   const [allowsClient, setAllowsClient] = useState(false)
+  const [replaceable, setReplaceable] = useState(false)
   const selection: Selection | undefined = lines?.length === 1 ? lines[0].selection : undefined
   const ranges = useMemo(() => typed && extentsOf(typed), [typed])
   const isTypedWrong = typed !== null && ranges === null
 
   const ask = useCallback(
     (api: Remote<CoderApi>) =>
-      api.proposeImport({ model, data, selection: selection ?? {}, ranges, allowsClient }),
-    [model, data, selection, ranges, allowsClient],
+      api.proposeImport({
+        model,
+        data,
+        selection: selection ?? {},
+        ranges,
+        allowsClient,
+        replaceable,
+      }),
+    [model, data, selection, ranges, allowsClient, replaceable],
   )
   const isAsked = selection !== undefined && !isTypedWrong
   const answer = useImporter<Proposal>(files, isAsked ? ask : null)
@@ -114,6 +122,9 @@ export function ImportSteps({ files, model, data, identity }: ImportStepsProps):
         <>
           <h3 className="eyebrow">Layers</h3>
           <LayerTable lines={shown.lines} />
+          <Checkbox checked={replaceable} onChange={setReplaceable}>
+            Let a deployed server take the weights of a retrained model
+          </Checkbox>
         </>
       )}
       {shown?.disclosure && (

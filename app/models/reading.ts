@@ -27,6 +27,7 @@ export interface Wishes {
   selection: Selection
   ranges: Extent[] | null
   allowsClient: boolean
+  replaceable: boolean
 }
 
 export interface Proposal {
@@ -79,7 +80,7 @@ export function surveyModel(files: Files, model: string): Survey {
 
 export function proposeImport(
   files: Files,
-  { model, data, selection, ranges, allowsClient }: Wishes,
+  { model, data, selection, ...wishes }: Wishes,
 ): Proposal {
   const proposal: Proposal = {
     ranges: [],
@@ -92,7 +93,7 @@ export function proposeImport(
     const graph = graphOf(files, model)
     const samples = readSamples(data, files.get(data) ?? new Uint8Array(), graph, selection)
     proposal.ranges = rangesAround(samples.data)
-    const imported = importModel({ title: model, graph, samples, ranges, allowsClient })
+    const imported = importModel({ title: model, graph, samples, ...wishes })
     const written = 'proposed' in imported ? imported.proposed : imported.written
     proposal.lines = written.lines
     proposal.disclosure = describeDisclosure(written)

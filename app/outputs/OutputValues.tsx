@@ -4,6 +4,7 @@ import { lengthOf } from '../../src/model/values.ts'
 import type { OutputResult } from '../../src/session/protocol.ts'
 import { Term } from '../ui/Term.tsx'
 import { placeOf } from './places.ts'
+import { classScores, ScoreBars } from './ScoreBars.tsx'
 
 const MOST_COLUMNS = 32
 const ROOMY_COLUMNS = 7
@@ -42,8 +43,9 @@ export function OutputValues({ output, onMore }: OutputValuesProps): ReactNode {
     typeof value === 'bigint' &&
     !!expected &&
     !equals(value, expected[index])
-  const origin = steps.length > 0 ? 'decrypted' : 'clear'
+  const origin = steps.length > 0 ? 'decrypted' : 'result'
   const heading = isGrid ? (values ? origin : 'expected') : 'index'
+  const scores = classScores(output)
   const shown = values ?? expected ?? []
   return (
     <div className="output-values" tabIndex={0}>
@@ -61,6 +63,7 @@ export function OutputValues({ output, onMore }: OutputValuesProps): ReactNode {
           </thead>
         )}
         <tbody>
+          {scores && <ScoreBars scores={scores} />}
           {isGrid &&
             rows.map((row) => (
               <tr key={row}>

@@ -18,7 +18,6 @@ import { usePage } from '../ui/Pager.tsx'
 import { VerdictBadge } from '../ui/VerdictBadge.tsx'
 import { OutputValues } from './OutputValues.tsx'
 import { DRAWING_FILE, isPicture } from './picture-shape.ts'
-import { classScores, ScoreBars } from './ScoreBars.tsx'
 import './outputs.css'
 
 const OutputPictures = lazy(async () => ({
@@ -87,7 +86,6 @@ function Output(props: { output: OutputResult; result: RunResult; stale: boolean
   const { output, result, stale } = props
   const { name, shape, values, expected, maxError, verdict, note, steps, keySet } = output
   const step = steps.at(0)
-  const scores = classScores(output)
   const look = (): void =>
     step === undefined ? inspect(output.line) : inspect(result.steps[step].span.line, step)
   const isSaveable = !stale && step !== undefined && result.trace[step].status === 'done'
@@ -123,7 +121,6 @@ function Output(props: { output: OutputResult; result: RunResult; stale: boolean
           onClick={() => openDialog({ kind: 'saveStep', step: steps[0], name, parts: steps })}
         />
       </div>
-      {scores && <ScoreBars scores={scores} />}
       {(values ?? expected) &&
         (isPicture(shape) ? (
           <Boundary name="The picture">

@@ -1,5 +1,4 @@
 import type { ReactNode } from 'react'
-import { formatScalar } from '../../src/math/scalar.ts'
 import { lengthOf } from '../../src/model/values.ts'
 import type { OutputResult } from '../../src/session/protocol.ts'
 
@@ -13,17 +12,17 @@ export function classScores({ name, shape, values }: OutputResult): number[] | n
   return values?.every((value) => typeof value === 'number') ? values : null
 }
 
-/** A bar for each class. The table below it has the numbers. */
+/** A row of a table, with a bar above each class. */
 export function ScoreBars({ scores }: { scores: number[] }): ReactNode {
   const [low, high] = [Math.min(0, ...scores), Math.max(...scores)]
   return (
-    <div className="score-bars" aria-hidden>
+    <tr className="score-bars" aria-hidden>
+      <td />
       {scores.map((score, index) => (
-        <div key={index} title={formatScalar(score, 4)} data-top={score === high}>
-          <span style={{ height: `${(100 * (score - low)) / (high - low || 1)}%` }} />
-          {index}
-        </div>
+        <td key={index} data-top={score === high}>
+          <span style={{ height: `${(2 * (score - low)) / (high - low || 1)}rem` }} />
+        </td>
       ))}
-    </div>
+    </tr>
   )
 }

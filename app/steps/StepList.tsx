@@ -1,5 +1,5 @@
-import { Plus } from 'lucide-react'
-import type { ReactNode } from 'react'
+import { ChevronRight, Plus } from 'lucide-react'
+import { useState, type ReactNode } from 'react'
 import { hasScale, schemeNamed } from '../parameters/scheme.ts'
 import { writtenValue } from '../parameters/settings.ts'
 import { openDialog } from '../state/dialogs.ts'
@@ -14,7 +14,7 @@ import { factsOf } from './facts.ts'
 import { FigureHeadings } from './Figures.tsx'
 import { Findings } from './Findings.tsx'
 import { useReordering } from './reordering.ts'
-import { introOf, offsetBeside, rowOnLine, rowsOf } from './rows.ts'
+import { introOf, offsetBeside, rowOnLine, rowsOf, runsOfWeights, type Row } from './rows.ts'
 import { indent, StepRow } from './StepRow.tsx'
 import './steps.css'
 
@@ -33,6 +33,13 @@ export function StepList(): ReactNode {
   const reordering = useReordering()
   const details = useSealDetails()
   const intro = introOf(program)
+  const [showsWeights, setShowsWeights] = useState(false)
+  const facts = analyzed && factsOf(analyzed.source, analyzed.analysis)
+  const needsSeeing = (row: Row): boolean =>
+    row === selected || (facts?.rows.get(row.id)?.diagnostics.length ?? 0) > 0
+  const runs = runsOfWeights(showsWeights ? [] : items)
+  const foldedRun = (row: Row): Row[] | undefined =>
+    runs.get(row)?.some(needsSeeing) ? undefined : runs.get(row)
   return (
     <div className="steps" data-details={details}>
       {intro && (
@@ -40,10 +47,7 @@ export function StepList(): ReactNode {
           <strong>{intro[0]}</strong> {intro[1]}
         </p>
       )}
-      <Findings
-        diagnostics={analyzed ? factsOf(analyzed.source, analyzed.analysis).elsewhere : []}
-        outdated={analyzed?.source !== source}
-      />
+      <Findings diagnostics={facts?.elsewhere ?? []} outdated={analyzed?.source !== source} />
       {rows.length === 0 ? (
         <p className="empty">
           Start with a variable: some numbers to encrypt.
@@ -58,8 +62,15 @@ export function StepList(): ReactNode {
         </div>
       )}
       <ol className="plain-list" aria-label="Steps">
-        {items.map((row) =>
-          row.part === 'end' ? (
+        {items.map((row) => {
+          const run = foldedRun(row)
+          if (run)
+            return (
+              row === run[0] && (
+                <FoldedRun key={row.id} run={run} onOpen={() => setShowsWeights(true)} />
+              )
+            )
+          return row.part === 'end' ? (
             <li key={row.id} className="step" {...reordering.target(row)}>
               <div className="step-line">
                 <span className="step-number">{row.line}</span>
@@ -78,8 +89,8 @@ export function StepList(): ReactNode {
             </li>
           ) : (
             <StepRow key={row.id} row={row} analyzed={analyzed} ran={ran} reordering={reordering} />
-          ),
-        )}
+          )
+        })}
       </ol>
       <div className="steps-add row" data-alone={rows.length === 0}>
         <Button icon={Plus} onClick={addVariable}>
@@ -99,5 +110,19 @@ export function StepList(): ReactNode {
         </p>
       )}
     </div>
+  )
+}
+
+function FoldedRun({ run, onOpen }: { run: Row[]; onOpen: () => void }): ReactNode {
+  return (
+    <li className="step">
+      <div className="step-line">
+        <span className="step-number">{run[0].line}</span>
+        <button type="button" className="step-fold" aria-expanded={false} onClick={onOpen}>
+          <ChevronRight aria-hidden />
+          {run.length} public values from files
+        </button>
+      </div>
+    </li>
   )
 }

@@ -134,3 +134,22 @@ export function introOf({ text, statements: [first] }: Program): [string, string
 /** Whether the program has nothing but settings. */
 export const isBlank = ({ statements }: Program): boolean =>
   statements.every(({ kind }) => kind === 'setting')
+
+const SHORTEST_FOLDED_RUN = 4
+
+const readsPublicFile = ({ statement }: Row): boolean =>
+  statement.kind === 'data' &&
+  !statement.secret &&
+  statement.value.kind === 'call' &&
+  ['csv', 'npy'].includes(statement.value.callee.text)
+
+/** For each row in a long run of public values from files, such as a model's weights: that run. */
+export function runsOfWeights(rows: Row[]): Map<Row, Row[]> {
+  const runs: Row[][] = [[]]
+  for (const row of rows) {
+    if (readsPublicFile(row)) runs[runs.length - 1].push(row)
+    else if (runs[runs.length - 1].length > 0) runs.push([])
+  }
+  const long = runs.filter(({ length }) => length >= SHORTEST_FOLDED_RUN)
+  return new Map(long.flatMap((run) => run.map((row) => [row, run] as const)))
+}

@@ -21,6 +21,7 @@ import { Term } from '../ui/Term.tsx'
 import './variables.css'
 
 const PAGE = 30
+const LONGEST_RANGE = 60
 
 export function VariablesPanel(): ReactNode {
   const data = rowsOf(useSyntax()).flatMap((row) =>
@@ -67,6 +68,7 @@ function Variable({ row, statement }: { row: Row; statement: StatementOf<'data'>
   const shape = variable ? describeShape(variable.shape).replace(/^a /, '') : ''
   const inferred = variable?.rangeInferred && variable.range
   const range = inferred && `${inferred.low}..${inferred.high}`
+  const written = statement.range && textOf(program.text, statement.range.span)
   const writeRange = (): void => {
     const { end } = value.span
     editProgram(applyEdits(program.text, [{ start: end, end, text: ` in ${range}` }]))
@@ -92,7 +94,8 @@ function Variable({ row, statement }: { row: Row; statement: StatementOf<'data'>
       </div>
       <p className="variable-facts small muted">
         {isLoaded ? 'from a file' : variable?.texts ? `text, ${shape}` : shape}
-        {statement.range && ` in ${textOf(program.text, statement.range.span)}`}
+        {written &&
+          (written.length > LONGEST_RANGE ? ', with a range for each column' : ` in ${written}`)}
         {range && (
           <>
             , <Term name="range" /> {range}

@@ -102,8 +102,10 @@ async function answersOf(target, text, requests) {
 
 describe.each(['node-seal-js', 'tenseal', 'cpp'])('%s', (target) => {
   test.each(Object.entries(PROGRAMS))('%s', async (_, sample) => {
-    const { text, draw, tolerance, refusal } = sample
-    const requests = Array.from({ length: COUNT }, (__, seed) => draw(dice(seed), target === 'cpp'))
+    const { text, tolerance, refusal } = sample
+    const requests = Array.from({ length: COUNT }, (__, seed) =>
+      sample.draw(dice(seed), target === 'cpp'),
+    )
     const answers = await answersOf(target, text, requests)
     answers.forEach((answer, i) => {
       const told = JSON.stringify([requests[i], answer])

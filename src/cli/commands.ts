@@ -89,6 +89,7 @@ function addImport(sealpad: Command, finish: Finish): void {
     .option('--range <low..high>', 'the range of all the data; otherwise each column gets its own')
     .option('--columns <list>', 'the columns of the table, such as "age,pay" or 1..30')
     .option('--client', 'let the client compute, and so see, hidden layers')
+    .option('--replaceable', 'let a deployed server take the weights of a retrained model')
     .option('--run', 'also run it encrypted, and compare that with the model')
     .option('--force', FORCE)
     .action(async (path: string, flags: ImportFlags) => {

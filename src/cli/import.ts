@@ -32,6 +32,7 @@ export interface ImportFlags {
   range?: string
   columns?: string
   client?: boolean
+  replaceable?: boolean
   run?: boolean
   force?: boolean
 }
@@ -125,6 +126,7 @@ async function importFiles(path: string, flags: ImportFlags): Promise<number> {
     samples,
     ranges,
     allowsClient: flags.client ?? false,
+    replaceable: flags.replaceable,
   })
   if ('proposed' in result) {
     print([...layerTable(result.proposed), ''])
@@ -147,7 +149,7 @@ async function importFiles(path: string, flags: ImportFlags): Promise<number> {
     ...costOf(result).map(([label, text]) => `${label.padEnd(12)}${text}`),
     '',
     ...(disclosure ? [disclosure] : []),
-    `Wrote ${printable(program)}, with ${printable([...result.files.keys()].join(' and '))} beside it.`,
+    `Wrote ${printable(program)}, with ${printable(new Intl.ListFormat('en-GB').format(result.files.keys()))} beside it.`,
     `In the clear, ${describeAgreement(result.agreement)}.`,
   ])
   return flags.run ? runEncrypted(result) : 0

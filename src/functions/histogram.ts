@@ -8,7 +8,7 @@ import { clear, integers, type Value } from '../circuit/values.ts'
 import { concat, reshape, slice } from '../circuit/views.ts'
 import { realPart, type Scalar } from '../math/scalar.ts'
 import { refuse } from '../model/diagnostic.ts'
-import { SCHEMES } from '../model/parameters.ts'
+import { ALL_SCHEMES } from '../model/schemes.ts'
 import { lengthOf } from '../model/values.ts'
 import type { FunctionDefinition } from './definition.ts'
 
@@ -45,7 +45,7 @@ function countsBelow(builder: CircuitBuilder, x: Value, edges: Real[]): Value {
 export const histogram: FunctionDefinition = {
   group: 'Queries',
   operands: ['x', 'edges'],
-  schemes: SCHEMES,
+  schemes: ALL_SCHEMES,
   help: 'How many values lie between each edge and the next. The last bin includes its right edge.',
   words: 'count bins buckets distribution frequency group by range',
   build(builder, [x, written]) {

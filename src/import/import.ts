@@ -12,7 +12,15 @@ import { ModelFault } from './fault.ts'
 import { fold } from './fold.ts'
 import type { Graph } from './onnx/graph.ts'
 import { answersOf, type Answers } from './oracle.ts'
-import { packWeights, WEIGHTS_FILE, writeProgram, type Draft, type Written } from './program.ts'
+import {
+  packWeights,
+  REPLACEMENTS_FILE,
+  replacementsOf,
+  WEIGHTS_FILE,
+  writeProgram,
+  type Draft,
+  type Written,
+} from './program.ts'
 import type { Samples } from './samples.ts'
 import { translate, type Output } from './translate.ts'
 
@@ -25,6 +33,8 @@ export interface Request {
   ranges: Extent[] | null
   /** Whether the client may compute more than the last step, and so see more than the answer. */
   allowsClient: boolean
+  /** Whether a deployed server is to take the weights of a retrained model. */
+  replaceable?: boolean
 }
 
 interface Candidate {
@@ -151,7 +161,7 @@ function expectedOf(outputs: Output[], names: string[], answers: Answers): Expec
 
 /** Throws a ModelFault. */
 export function importModel(request: Request): Imported | NeedsClient {
-  const { title, graph, samples } = request
+  const { title, graph, samples, replaceable = false } = request
   const { data, expression } = samples
   const batching = batchingOf(graph.inputs, data.shape.slice(1))
   const ranges = request.ranges ?? rangesAround(data)
@@ -162,7 +172,11 @@ export function importModel(request: Request): Imported | NeedsClient {
   const outputs = translated.map((output, at) => ({ ...output, layer: folded[at] }))
   const answers = answersOf(graph, batching, data)
   const name = graph.inputs.length === 1 ? graph.inputs[0].name : 'x'
-  const result = divide({ title, input: { name, expression, ranges }, outputs }, answers, request)
+  const result = divide(
+    { title, input: { name, expression, ranges }, outputs, replaceable },
+    answers,
+    request,
+  )
   if ('proposed' in result) return result
 
   const { prepared, truth } = result.compiled
@@ -176,5 +190,8 @@ export function importModel(request: Request): Imported | NeedsClient {
       "Row by row, the program would not give the model's values. A model that mixes the samples of a batch cannot be imported; export it for a batch of 1.",
     )
   }
-  return { ...result, expected, agreement }
+  const files = new Map(result.files)
+  if (result.written.replaceable.length > 0)
+    files.set(REPLACEMENTS_FILE, replacementsOf(result.written))
+  return { ...result, files, expected, agreement }
 }

@@ -3,7 +3,8 @@ import { zipSync } from 'fflate'
 import { writeNpy } from '../formats/numpy/npy.ts'
 import { isFunctionName } from '../functions/table.ts'
 import { roundRange, type Extent } from '../math/round-range.ts'
-import type { Shape } from '../model/values.ts'
+import { largestMagnitude } from '../math/scalar.ts'
+import { nest, type Shape } from '../model/values.ts'
 import { vector, type NdArray } from './arrays.ts'
 import { filled, templateOf } from './expressions.ts'
 import { ModelFault } from './fault.ts'
@@ -12,6 +13,7 @@ import { isWeighted, sidesOf, type Division, type Side } from './sides.ts'
 import type { Output } from './translate.ts'
 
 export const WEIGHTS_FILE = 'weights.npz'
+export const REPLACEMENTS_FILE = 'public-inputs.json'
 
 export interface Draft {
   /** The model's file, for the title. */
@@ -23,6 +25,8 @@ export interface Draft {
   extents: Map<string, Extent> | null
   /** Left out for the default. */
   precisionBits?: number
+  /** Whether the server's weights get ranges, so that a server can take those of a retrained model. */
+  replaceable: boolean
 }
 
 export interface Line {
@@ -37,6 +41,8 @@ export interface Line {
 export interface Written {
   program: string
   weights: Map<string, NdArray>
+  /** The names of those that have a range. */
+  replaceable: string[]
   lines: Line[]
   /** The program's name for each output, in the draft's order. */
   outputNames: string[]
@@ -48,6 +54,14 @@ export interface Written {
 const MAX_TYPED_RANGES = 32
 const MAX_TYPED_POSITIONS = 12
 const MAX_LISTED_CLASSES = 100
+/** How many times larger a retrained weight may be than today's largest. */
+const ROOM_TO_GROW = 4
+const TRAINED_ROLE = /^(?:weights|kernel|bias|scale|shift)/
+
+function rangeForRetraining({ data }: NdArray): string {
+  const [, top] = roundRange([0, ROOM_TO_GROW * largestMagnitude(data)])
+  return ` in -${top}..${top}`
+}
 
 /** A model's text, on one line of a comment. */
 const plain = (text: string): string => text.replace(/[\p{C}\p{Zl}\p{Zp}]/gu, ' ').slice(0, 80)
@@ -86,6 +100,7 @@ class Writer {
   private readonly weights = new Map<string, NdArray>()
   private readonly seen = new Set<Line>()
   private readonly held: string[] = []
+  private readonly replaceable = new Set<string>()
 
   constructor(draft: Draft) {
     const outputs = draft.outputs.map(({ layer }) => layer)
@@ -131,10 +146,12 @@ class Writer {
     const { text, constants } = templateOf(layer, side !== 'server')
     const written = new Map<string, string>()
     for (const [role, array] of Object.entries(constants)) {
-      written.set(
-        `#${role}`,
-        typed(role, array) ?? this.constant(array, `${line.name}_${role}`, side),
-      )
+      const isReplaceable = this.draft.replaceable && side === 'server' && TRAINED_ROLE.test(role)
+      const operand =
+        (isReplaceable ? null : typed(role, array)) ??
+        this.constant(array, `${line.name}_${role}`, side)
+      if (isReplaceable) this.replaceable.add(operand)
+      written.set(`#${role}`, operand)
       if (role !== 'positions') line.weightCount += array.data.length
     }
     layer.inputs.forEach((input, at) => {
@@ -213,8 +230,9 @@ class Writer {
         ...(classes ? [`# In ${name}, ${classes.join(', ')}.`] : []),
       ]
     })
-    const publics = [...this.weights.keys()].map(
-      (name) => `public ${name} = npy("${WEIGHTS_FILE}", "${name}")`,
+    const publics = [...this.weights].map(
+      ([name, array]) =>
+        `public ${name} = npy("${WEIGHTS_FILE}", "${name}")${this.replaceable.has(name) ? rangeForRetraining(array) : ''}`,
     )
     const blocks = [
       [
@@ -234,6 +252,7 @@ class Writer {
     return {
       program,
       weights: this.weights,
+      replaceable: [...this.replaceable],
       lines: [...this.lines.values()],
       outputNames,
       seen: [...this.seen],
@@ -250,4 +269,12 @@ export function packWeights(weights: Written['weights']): Uint8Array {
     ([name, { shape, data }]) => [`${name}.npy`, writeNpy(shape, data)] as const,
   )
   return zipSync(Object.fromEntries(members), { level: 0, mtime: new Date(2000, 0) })
+}
+
+/** The weights that have a range, as a generated server takes them in PUBLIC_INPUTS. */
+export function replacementsOf({ weights, replaceable }: Written): Uint8Array {
+  const entries = [...weights]
+    .filter(([name]) => replaceable.includes(name))
+    .map(([name, { shape, data }]) => [name, nest(data, shape)])
+  return new TextEncoder().encode(`${JSON.stringify(Object.fromEntries(entries))}\n`)
 }
