@@ -144,7 +144,7 @@ export function UploadDialog(props: UploadDialogProps): ReactNode {
     closeDialog()
     if (alone)
       void openWorkspace({
-        name: sealFiles.length > 0 ? 'opened-files' : loads[0].variable,
+        name: sealFiles.length > 0 ? 'opened-files' : loads[0].name.replace(/\.[^.]*$/, ''),
         ...source,
       })
     else if (!parameters || !fits) editSource(source)

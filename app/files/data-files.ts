@@ -16,6 +16,7 @@ import { numericColumns } from '../../src/formats/table/columns.ts'
 import type { Table } from '../../src/formats/table/table.ts'
 import { tightRange } from '../../src/circuit/declared-ranges.ts'
 import type { Selection } from '../../src/import/samples.ts'
+import { realPart } from '../../src/math/scalar.ts'
 import { plural } from '../../src/model/figures.ts'
 import { writeTableOptions, writeText, type TableOptions } from '../../src/model/tables.ts'
 import { describeShape, type Tensor } from '../../src/model/values.ts'
@@ -32,6 +33,8 @@ export interface DataLine {
   selection: Selection
   /** What a table calls the columns. */
   columnTitles: string[]
+  /** Beside text, which needs a scheme for integers: the decimal places that its numbers have. */
+  places?: number
 }
 
 export interface ArrayPreview {
@@ -120,7 +123,20 @@ interface Ticked {
   texts: number[]
 }
 
+const MOST_PLACES = 6
+
+/** Undefined where there are too many to count in whole units. */
+function decimalPlaces(table: Table, columns: number[]): number | undefined {
+  const matrix = pickColumns(table, columns)
+  if ('finding' in matrix) return undefined
+  const numbers = Array.from(matrix.values, realPart)
+  return [...Array(MOST_PLACES + 1).keys()].find((places) =>
+    numbers.every((x) => Number(x.toFixed(places)) === x),
+  )
+}
+
 function linesOf(
+  table: Table,
   preview: TablePreview,
   { numbers, texts }: Ticked,
   { options, apart }: Pick,
@@ -134,6 +150,7 @@ function linesOf(
     return {
       title,
       call,
+      places: call === 'csv' && texts.length > 0 ? decimalPlaces(table, some) : undefined,
       operands: [...which, ...writeTableOptions(options)],
       selection: { columns: isAll ? null : keys, options },
       columnTitles: some.map((at) => preview.columns.at(at)?.label ?? `Column ${at + 1}`),
@@ -183,7 +200,7 @@ export function pickFromTable({ bytes }: Upload, pick: Pick): Picked {
     return {
       preview,
       columns,
-      outcome: { summary: outcome, lines: linesOf(preview, ticked, pick) },
+      outcome: { summary: outcome, lines: linesOf(table, preview, ticked, pick) },
     }
   })
   return picked instanceof FileFault

@@ -5,7 +5,7 @@ import { allExpressions, type Program } from '../../src/language/syntax.ts'
 import type { ObjectKind } from '../../src/model/files.ts'
 import type { Source } from '../../src/session/protocol.ts'
 import { usingClause } from '../keys/key-sets.ts'
-import { withSettings } from '../parameters/settings.ts'
+import { withSettings, writtenValue } from '../parameters/settings.ts'
 import type { DataLine } from './data-files.ts'
 import type { Upload } from './upload.ts'
 import { addFile, quotableName } from './names.ts'
@@ -46,11 +46,14 @@ export function withLoad(source: Source, load: Load, keySet: string, shown: bool
   if (isAwaited(source, load.name)) return { ...source, files }
   const { kinds, variable, data } = load
   if (data) {
-    const program = data.variables.reduce((text, { variable: own, call, operands }) => {
-      const definition = `${own} = ${call}(${[`"${name}"`, ...operands].join(', ')})`
+    const program = data.variables.reduce((text, { variable: own, call, operands, places = 0 }) => {
+      const read = `${call}(${[`"${name}"`, ...operands].join(', ')})`
+      const isScaled = places > 0 && /^(bfv|bgv)$/i.test(writtenValue(parse(text), 'scheme') ?? '')
+      const definition = `${own} = ${isScaled ? `round(${10 ** places} * ${read})` : read}`
+      const unit = isScaled ? ` # in units of ${(10 ** -places).toFixed(places)}` : ''
       const ranged = call === 'text' ? definition : definition + data.range
       const line = data.secret ? `secret ${ranged}${usingClause(keySet)}` : `public ${ranged}`
-      return withData(text, line, own, shown && call !== 'text')
+      return withData(text, line + unit, own, shown && call !== 'text')
     }, source.program)
     return { files, program }
   }

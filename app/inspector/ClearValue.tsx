@@ -18,9 +18,12 @@ export function ClearValue({ variable }: { variable: Variable }): ReactNode {
         </p>
       )}
       <p className="muted">
-        This is {texts ? `text, ${describeShape(shape)},` : describeShape(shape)} that{' '}
-        {encoding ? 'the client encodes before it encrypts' : 'stays in the clear'}.
-        {isCut && !texts && ' Make it an output to see every value.'}
+        This is {texts && 'text, as '}
+        {describeShape(shape)}
+        {encoding
+          ? ', which the client encodes and encrypts'
+          : !texts && ' that stays in the clear'}
+        .{isCut && !texts && ' Make it an output to see every value.'}
       </p>
     </Section>
   )

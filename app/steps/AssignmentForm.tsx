@@ -1,5 +1,7 @@
 import { useState, type ReactNode } from 'react'
 import type { Scheme } from '../../src/model/parameters.ts'
+import { writeText } from '../../src/model/tables.ts'
+import { useAnalysis } from '../state/results.ts'
 import { capitalized } from '../files/names.ts'
 import { KeySetField } from '../keys/KeySetField.tsx'
 import { Checkbox, Field, TextField, TextInput, VERBATIM } from '../ui/Field.tsx'
@@ -7,7 +9,7 @@ import { Form } from '../ui/Form.tsx'
 import { Select } from '../ui/Select.tsx'
 import { readRange } from '../variables/data-form.ts'
 import type { Ends } from '../variables/RangeGrid.tsx'
-import { readExpression, readValues, type Reading } from '../variables/values.ts'
+import { readExpression, readTexts, readValues, type Reading } from '../variables/values.ts'
 import { CATALOG, type Entry, type Slot } from './catalog.ts'
 import { nameProblem } from './naming.ts'
 import {
@@ -54,7 +56,10 @@ function readOperand(slot: Slot, operand: string, scope: Scope): Reading {
     const indexed = readExpression(`x[${operand}]`)
     return 'problem' in indexed ? indexed : { expression: operand.trim(), description: '' }
   }
-  const reading = readValues(operand)
+  const numbers = readValues(operand)
+  const mayBeText = (slot.kind === 'key' || slot.kind === 'list') && /^[^"'[]*\p{L}/u.test(operand)
+  const reading =
+    'problem' in numbers && mayBeText ? readTexts(operand.replaceAll(',', '\n')) : numbers
   return 'problem' in reading ? { problem: `${slot.name}: ${reading.problem}` } : reading
 }
 
@@ -100,6 +105,11 @@ export function AssignmentForm(props: AssignmentFormProps): ReactNode {
   const isOffered = (found: Entry): boolean =>
     client ? !found.raw : !(obstacleTo(found, scope) ?? schemeNeededBy(found, scheme))
   const calls = CATALOG.filter((found) => found === entry || isOffered(found))
+  const keys = useAnalysis()?.variables.findLast(
+    (found) => found.distinct && operands.includes(found.name),
+  )
+  const groupsAt =
+    entry?.slots.findIndex((slot) => slot.name === 'groups' && slot.kind === 'list') ?? -1
   const readsSecret = operands.some((operand) => scope.get(operand) === 'ciphertext')
   const needed =
     entry && !client && (entry.raw || readsSecret) ? schemeNeededBy(entry, scheme) : null
@@ -154,6 +164,22 @@ export function AssignmentForm(props: AssignmentFormProps): ReactNode {
           onChange={(text) => update({ formula: text })}
         />
       )}
+      {keys?.distinct && groupsAt >= 0 && operands[groupsAt] === '' && (
+        <p className="small muted">
+          <button
+            type="button"
+            className="link"
+            onClick={() =>
+              update({
+                operands: operands.with(groupsAt, `[${keys.distinct?.map(writeText).join(', ')}]`),
+              })
+            }
+          >
+            Use the {keys.distinct.length} texts of {keys.name} as the groups
+          </button>
+          . The server then knows them, but not which row has which.
+        </p>
+      )}
       {(client ?? !entry?.raw) && (
         <Checkbox
           checked={client !== null}
@@ -203,6 +229,7 @@ interface OperandFieldProps {
 
 function OperandField({ slot, scope, value, onChange }: OperandFieldProps): ReactNode {
   const names = candidatesFor(slot, scope)
+  const isKey = slot.kind === 'key' || slot.kind === 'list'
   const [isTyped, setTyped] = useState(
     takesNumbers(slot) &&
       !names.includes(value) &&
@@ -217,7 +244,9 @@ function OperandField({ slot, scope, value, onChange }: OperandFieldProps): Reac
     ...(slot.optional ? [{ value: '', label: 'none' }] : []),
     ...(isTyped || names.includes(value) || value === '' ? [] : [value]),
     ...names,
-    ...(takesNumbers(slot) ? [{ value: NUMBERS, label: 'Numbers…' }] : []),
+    ...(takesNumbers(slot)
+      ? [{ value: NUMBERS, label: isKey ? 'Numbers or text…' : 'Numbers…' }]
+      : []),
   ]
   const choose = (chosen: string): void => {
     setTyped(chosen === NUMBERS)

@@ -6,8 +6,8 @@ import { ALL_SCHEMES, ARITHMETIC, type AnyScheme } from '../../src/model/schemes
 
 export interface Slot {
   name: string
-  /** `value` is an operand of managed math: anything, encrypted or clear. */
-  kind: OperandKind | 'value' | 'subscripts'
+  /** `value` is any number or array, encrypted or clear. A `key` may also be text, and a `list` is public keys. */
+  kind: OperandKind | 'value' | 'key' | 'list' | 'subscripts'
   optional?: boolean
   /** For a named operand such as `axis: 0`: what it is if it is left out. */
   otherwise?: string
@@ -54,6 +54,10 @@ const MANAGED_SLOTS: Record<string, Slot['kind']> = {
   shape: 'data',
   axes: 'data',
   size: 'integer',
+  keys: 'key',
+  groups: 'list',
+  list: 'list',
+  edges: 'data',
 }
 
 const MANAGED_CALLS = Object.entries<FunctionDefinition>(FUNCTIONS)
@@ -62,7 +66,8 @@ const MANAGED_CALLS = Object.entries<FunctionDefinition>(FUNCTIONS)
   .map(([name, { help, group, words, operands, options = {}, schemes }]) => {
     const slots = operands.map((operand) => {
       const slot = operand.replace(/[.?]+$/, '')
-      return { name: slot, kind: MANAGED_SLOTS[slot] ?? 'value', optional: operand.endsWith('?') }
+      const usual = operands.includes('list') ? 'key' : 'value'
+      return { name: slot, kind: MANAGED_SLOTS[slot] ?? usual, optional: operand.endsWith('?') }
     })
     const named = Object.entries(options).map(([option, otherwise]): Slot => ({
       name: option,
@@ -103,6 +108,7 @@ const comparison = (symbol: string, name: string, holds: string, words?: string)
   operator(symbol, name, `1 where ${holds}, else 0.`, {
     group: 'Comparisons',
     words,
+    ...(/[=!]=/.test(symbol) && { slots: ['a', 'b'].map((slot) => ({ name: slot, kind: 'key' })) }),
     // CKKS cannot tell equal values from close ones.
     schemes: symbol.includes('=') ? EXACT_SCHEMES : SCHEMES,
   })

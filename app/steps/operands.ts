@@ -9,7 +9,7 @@ import { SCHEMES, type Scheme } from '../../src/model/parameters.ts'
 import type { Variable } from '../../src/session/protocol.ts'
 import type { Entry, Slot } from './catalog.ts'
 
-type Kind = Variable['kind']
+type Kind = Variable['kind'] | 'secret text' | 'public text'
 
 /** The names that a line can use, the most recently assigned last. */
 export type Scope = Map<string, Kind>
@@ -27,6 +27,13 @@ function kindOf(expression: Expression, scope: Scope): Kind {
   return isSecret ? 'ciphertext' : 'clear'
 }
 
+function isText(expression: Expression): boolean {
+  if (expression.kind === 'list') return expression.items.some(isText)
+  return expression.kind === 'call'
+    ? expression.callee.text === 'text'
+    : expression.kind === 'string'
+}
+
 /** From the text alone, so that the menu also works below a line with an error. */
 export function scopeAt({ statements }: Program, offset: number): Scope {
   const scope: Scope = new Map()
@@ -37,7 +44,8 @@ export function scopeAt({ statements }: Program, offset: number): Scope {
     }
     if (statement.kind !== 'data' && statement.kind !== 'assign') continue
     const isSecret = statement.kind === 'data' && statement.secret
-    const kind = isSecret ? 'ciphertext' : kindOf(statement.value, scope)
+    let kind = isSecret ? 'ciphertext' : kindOf(statement.value, scope)
+    if (isText(statement.value)) kind = isSecret ? 'secret text' : 'public text'
     scope.delete(statement.name.text)
     scope.set(statement.name.text, kind)
   }
@@ -51,6 +59,8 @@ const ACCEPTS: Record<Slot['kind'], { kinds: Kind[]; typed: string | null }> = {
   plain: { kinds: ['plaintext', 'clear'], typed: '2' },
   data: { kinds: ['clear'], typed: '1, 2, 3' },
   value: { kinds: ['ciphertext', 'clear'], typed: '2' },
+  key: { kinds: ['ciphertext', 'clear', 'secret text', 'public text'], typed: '2' },
+  list: { kinds: ['clear', 'public text'], typed: '' },
   integer: { kinds: [], typed: '1' },
   subscripts: { kinds: [], typed: ':, 0' },
   scaleBits: { kinds: [], typed: '40' },
@@ -87,15 +97,19 @@ const FIRST_INTEGERS: Record<string, string> = {
 /** The latest fitting values, in the order that they were made; a comparison starts with a limit. */
 export function firstOperands(entry: Entry, scope: Scope): string[] {
   const latest = [...scope].findLast(([, kind]) => kind === 'ciphertext')
+  const latestText = [...scope].findLast(([, kind]) => kind === 'secret text')?.[0]
   if (entry.group === 'Comparisons' && latest) return [latest[0], '1']
   return entry.slots.map((slot, index) => {
     if (slot.optional) return ''
+    if (slot.kind === 'key' && latestText)
+      return index === 0 || slot.name === 'keys' ? latestText : ''
     if (slot.kind === 'integer')
       return FIRST_INTEGERS[entry.name] ?? (['from', 'low'].includes(slot.name) ? '0' : '1')
     const later = entry.slots.slice(index + 1).filter(({ kind }) => kind === slot.kind).length
     const candidates = candidatesFor(slot, scope)
     const isAlone =
-      slot.kind === 'value' && entry.slots.filter(({ kind }) => kind === 'value').length === 1
+      ['value', 'key'].includes(slot.kind) &&
+      entry.slots.filter(({ kind }) => kind === slot.kind).length === 1
     const secret = isAlone ? candidates.findLast((name) => scope.get(name) === 'ciphertext') : null
     return secret ?? candidates.at(-1 - later) ?? candidates.at(0) ?? ACCEPTS[slot.kind].typed ?? ''
   })

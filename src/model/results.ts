@@ -39,6 +39,8 @@ export interface Variable {
   preview: Scalar[] | null
   /** The same for text. */
   texts?: string[]
+  /** Each text once, if they are few enough to be groups. */
+  distinct?: string[]
   /** For a secret's data: round ranges around each column, or one around all. */
   roundRanges?: Extent[]
   /** The form in which the client sends it to a query, such as "16 bits". */

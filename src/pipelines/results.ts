@@ -6,6 +6,7 @@ import type { Analysis, Failure, Phase, RunResult, StepTrace, Variable } from '.
 import type { Range, Tensor } from '../model/values.ts'
 
 const PREVIEW_LENGTH = 16
+const MOST_GROUPS = 100
 const MOST_COLUMN_RANGES = 200
 
 export const NOT_RUN: StepTrace = {
@@ -60,6 +61,7 @@ export function variablesOf(
   return circuit.bindings.map(({ name, span, node: index, data, rangeInferred, texts }) => {
     const node = index === null ? null : circuit.nodes[index]
     const { range = null, steps = [] } = index === null ? {} : planned(index)
+    const distinct = new Set(texts)
     return {
       name,
       line: span.line,
@@ -71,6 +73,7 @@ export function variablesOf(
       steps,
       preview: data && !texts ? Array.from(data.values.slice(0, PREVIEW_LENGTH)) : null,
       ...(texts && { texts: texts.slice(0, PREVIEW_LENGTH) }),
+      ...(distinct.size > 0 && distinct.size <= MOST_GROUPS && { distinct: [...distinct].sort() }),
       ...(data && node?.kind === 'input' && !texts && { roundRanges: roundRanges(data) }),
       ...(node?.encoding && { encoding: node.encoding }),
     }
