@@ -6,13 +6,20 @@ import { describeMachine } from '../src/labs/benchmarks/report.ts'
 import { thisMachine } from '../src/cli/bench.ts'
 import { editing, scaling } from './speed/growth.ts'
 import { overhead } from './speed/overhead.ts'
-import { againstPeers } from './speed/peers.ts'
+import { againstPeers, realJobs } from './speed/peers.ts'
+import { rotation } from './speed/rotation.ts'
 import { formatSection, type Effort, type Section } from './speed/section.ts'
 import { serving } from './speed/serving.ts'
+import { queries, rows, slack } from './speed/sizes.ts'
 import { typing } from './speed/typing.ts'
 
 const PARTS: Record<string, (effort: Effort) => Promise<Section>> = {
   jobs: againstPeers,
+  models: realJobs,
+  rotation,
+  queries,
+  rows,
+  slack,
   overhead,
   editing,
   scaling,

@@ -127,7 +127,7 @@ export async function programText(page) {
 
 export const decrypted = (page, name) =>
   output(page, name)
-    .getByRole('row', { name: /^decrypted/ })
+    .getByRole('row', { name: /^(decrypted|result)/ })
     .getByRole('cell')
 
 /** Waits until an output of the program as it stands starts with these values. */

@@ -87,7 +87,7 @@ test('Compare schemes gives figures, reasons, a recommendation and the crossover
 
 test('a comparison that is stopped keeps its rows', async ({ page }) => {
   await visit(page)
-  await openExample(page, 'Payroll')
+  await openExample(page, 'Payroll, by sums')
   await choose(page, 'Modulus', '8192')
   await button(page, 'Compare schemes').click()
   await expect(dialog(page).getByText(/^Paillier: Prime/)).toBeVisible({ timeout: 60_000 })

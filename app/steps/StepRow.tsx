@@ -51,7 +51,7 @@ export function StepRow({ row, analyzed, ran, reordering }: StepRowProps): React
   const analysis = analyzed?.analysis
   const { steps = [], diagnostics = [], variable = null } = known ?? {}
   const unfolds = steps.length > 1 || (steps.length === 1 && !analysis?.steps[steps[0]].raw)
-  const isRound = variable?.steps.some((step) => (analysis?.steps[step].stage ?? 0) > 0)
+  const isRound = steps.some((step) => (analysis?.steps[step].stage ?? 0) > 0)
   const keySet = (analysis?.keySets.length ?? 0) > 1 || variable?.keySet !== MAIN_KEY_SET
   return (
     <li className="step" data-kind={row.statement.kind} {...reordering.target(row)}>

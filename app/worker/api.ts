@@ -14,7 +14,7 @@ type WithProgram<Method> = Method extends (source: Source, ...rest: infer Rest) 
 
 type Later<Method extends (...question: never[]) => unknown> = (
   ...question: Parameters<Method>
-) => Promise<ReturnType<Method>>
+) => Promise<Awaited<ReturnType<Method>>>
 
 type SourceMethod = 'analyze' | 'fit' | 'expand' | 'run' | 'save' | 'generateKeys'
 
@@ -37,7 +37,7 @@ interface Screener {
 
 export type WorkerApi = Screener &
   Omit<SessionApi, SourceMethod> & {
-    [Name in SourceMethod]: WithProgram<SessionApi[Name]>
+    [Name in SourceMethod]: Later<WithProgram<SessionApi[Name]>>
   } & FileKeeper & {
     identify: Later<typeof identify>
     pickFromTable: Later<typeof pickFromTable>

@@ -1,13 +1,22 @@
-import { Session } from '../../src/session/session.ts'
+import { SealSession } from '../../src/session/seal-session.ts'
 import { sourceOf, updateFiles } from './files.ts'
 import { fileReaders } from './late-reader.ts'
 import { browserWasm } from './wasm.ts'
-import type { SessionEvents } from '../../src/session/protocol.ts'
+import type { SessionEvents, Source } from '../../src/session/protocol.ts'
 import type { WorkerApi } from './api.ts'
 import { bridgeApi } from './bridge-api.ts'
 
 export function wholeApi(events: Required<SessionEvents>): WorkerApi {
-  const session = new Session(browserWasm, events)
+  const session = new SealSession(browserWasm, events)
+
+  /** A program can only be Paillier's if it says so, or loads a file. */
+  async function ready(program: string, mayBePaillier = false): Promise<Source> {
+    const source = sourceOf(program)
+    if (mayBePaillier || source.files.size > 0 || /paillier/i.test(program))
+      session.addPaillier((await import('../../src/pipelines/paillier/family.ts')).PAILLIER)
+    return source
+  }
+
   const api: WorkerApi = {
     async updateFiles(changes) {
       if (changes.size > 0) await fileReaders()
@@ -23,24 +32,25 @@ export function wholeApi(events: Required<SessionEvents>): WorkerApi {
       }
       return secret
     },
-    analyze: (program) => session.analyze(sourceOf(program)),
-    fit: (program) => session.fit(sourceOf(program)),
-    expand: (program) => session.expand(sourceOf(program)),
+    analyze: async (program) => session.analyze(await ready(program)),
+    fit: async (program) => session.fit(await ready(program)),
+    expand: async (program) => session.expand(await ready(program)),
     async run(program, options) {
       // The wasm arrives while the program is compiled. If it fails to, the run says so.
       browserWasm('throws').catch(() => null)
-      const result = await session.run(sourceOf(program), options)
+      const result = await session.run(await ready(program), options)
       // The next parameters then find SEAL loaded. If that fails, their run says so.
       setTimeout(() => void session.standBy().catch(() => null))
       return result
     },
     inspect: (step) => session.inspect(step),
-    save: (program, target, options) => session.save(sourceOf(program), target, options),
+    save: async (program, target, options) =>
+      session.save(await ready(program, true), target, options),
     mayHoldSecretKey: async (name) =>
       (await fileReaders()).mayHoldSecretKey(sourceOf('').files.get(name) ?? new Uint8Array()),
     listKeys: () => session.listKeys(),
-    generateKeys: (program, keySet, kinds) =>
-      session.generateKeys(sourceOf(program), keySet, kinds),
+    generateKeys: async (program, keySet, kinds) =>
+      session.generateKeys(await ready(program), keySet, kinds),
     forgetKeys: (keySet, parameters) => session.forgetKeys(keySet, parameters),
     renameKeySet: (from, to) => session.renameKeySet(from, to),
     restoreKeys: (keys) => session.restoreKeys(keys),

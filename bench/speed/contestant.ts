@@ -1,9 +1,9 @@
 // Usage: node contestant.ts sealpad|taught JOB.json ATTEMPTS. Prints a Series.
 import { readFileSync } from 'node:fs'
-import type { Attempt, Job, Series } from './jobs.ts'
+import type { Attempt, Job, JobName, Series } from './jobs.ts'
 
 const [name, file, count] = process.argv.slice(2)
-const job = JSON.parse(readFileSync(file, 'utf8')) as Job
+const job = JSON.parse(readFileSync(file, 'utf8')) as Job<JobName>
 const { load } = await (name === 'sealpad' ? import('./sealpad.ts') : import('./taught.ts'))
 const attempt = await load()
 

@@ -5,8 +5,8 @@ const PRECISION_BITS = 14
 export type JobName = 'dot' | 'squares' | 'cubic' | 'matrix' | 'statistics' | 'network'
 
 /** What every contestant is given, as JSON. */
-export interface Job {
-  name: JobName
+export interface Job<Name = string> {
+  name: Name
   title: string
   vectors: Record<string, number[]>
   matrices: Record<string, number[][]>
@@ -15,6 +15,10 @@ export interface Job {
   /** All outputs in one list, by plain arithmetic. */
   expected: number[]
   tolerance: number
+  /** For a peer's own recipe that is less exact than that. */
+  peerTolerance?: number
+  /** Whether the program reads each array as NAME.npy, and a second request is timed too. */
+  isLarge?: boolean
 }
 
 /** One run from nothing. Key sizes are without compression. */
@@ -26,6 +30,8 @@ export interface Attempt {
   keyBytes: number
   /** Sealpad alone: choosing the parameters, which the peers are handed. */
   compileMs?: number
+  /** One more request under the same keys. */
+  againMs?: number
 }
 
 /** What one process prints: its first attempt is the cold one. */
@@ -35,11 +41,12 @@ export interface Series {
 }
 
 const sum = (values: number[]): number => values.reduce((a, b) => a + b, 0)
-const dot = (a: number[], b: number[]): number => sum(a.map((x, i) => x * b[i]))
-const times = (matrix: number[][], x: number[]): number[] => matrix.map((row) => dot(row, x))
-const signed = (count: number, seed: number): number[] => reals(count, seed).map((x) => 2 * x - 1)
+export const dot = (a: number[], b: number[]): number => sum(a.map((x, i) => x * b[i]))
+export const times = (matrix: number[][], x: number[]): number[] => matrix.map((row) => dot(row, x))
+export const signed = (count: number, seed: number): number[] =>
+  reals(count, seed).map((x) => 2 * x - 1)
 
-function weights(rows: number, columns: number, seed: number, largest = 1): number[][] {
+export function weights(rows: number, columns: number, seed: number, largest = 1): number[][] {
   const all = signed(rows * columns, seed).map((x) => x * largest)
   return Array.from({ length: rows }, (_, row) => all.slice(row * columns, (row + 1) * columns))
 }
@@ -51,7 +58,7 @@ function job(
   { vectors, matrices = {} }: Pick<Job, 'vectors'> & Partial<Pick<Job, 'matrices'>>,
   formulas: Record<string, string>,
   expected: number[],
-): Job {
+): Job<JobName> {
   const exact = title.startsWith('BFV')
   const program = [
     ...(exact ? ['scheme bfv'] : ['scheme ckks', `precision ${PRECISION_BITS} bits`]),
@@ -64,7 +71,7 @@ function job(
   return { name, title, vectors, matrices, program, expected, tolerance }
 }
 
-function sixJobs(): Job[] {
+function sixJobs(): Job<JobName>[] {
   const [a, b, many] = [64, 64, 50_000].map((count, seed) => integers(count, seed + 1, 0, 100))
   const [points, sample, pixels] = [4096, 1000, 30].map((count, seed) => reals(count, seed + 4))
   const [m, v] = [weights(64, 64, 7), signed(64, 8)]

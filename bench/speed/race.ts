@@ -8,10 +8,10 @@ import type { Attempt, Job, Series } from './jobs.ts'
 import type { Effort } from './section.ts'
 import { median } from './statistics.ts'
 
-export const CONTESTANTS = ['Sealpad', 'TenSEAL', 'node-seal'] as const
-export type Contestant = (typeof CONTESTANTS)[number]
+export type Contestant = 'Sealpad' | 'TenSEAL' | 'node-seal'
 
 export interface Standing extends Omit<Attempt, 'ms' | 'values'> {
+  /** With the choice of parameters. */
   coldMs: number
   warmMs: number
   peakBytes: number
@@ -23,7 +23,11 @@ const beside = (name: string): string => fileURLToPath(new URL(name, import.meta
 const lastLine = (text: string): string => text.trim().split('\n').at(-1)!
 
 /** One job in each library, in processes of their own that take turns. A wrong value throws. */
-export async function race(job: Job, effort: Effort): Promise<Record<Contestant, Standing>> {
+export async function race<Name extends Contestant>(
+  job: Job,
+  names: readonly Name[],
+  effort: Effort,
+): Promise<Record<Name, Standing>> {
   const folder = mkdtempSync(join(tmpdir(), 'sealpad-bench-'))
   try {
     const file = join(folder, 'job.json')
@@ -38,11 +42,13 @@ export async function race(job: Job, effort: Effort): Promise<Record<Contestant,
     }
     const series: Record<Contestant, Series[]> = { Sealpad: [], TenSEAL: [], 'node-seal': [] }
     for (let round = 0; round < effort.processes; round++) {
-      for (const name of CONTESTANTS)
-        series[name].push(JSON.parse(lastLine(await command(...commands[name]))) as Series)
+      for (const name of names)
+        series[name].push(
+          JSON.parse(lastLine(await command(commands[name][0], commands[name][1]))) as Series,
+        )
     }
-    const standings = CONTESTANTS.map((name) => [name, standingOf(name, job, series[name])])
-    return Object.fromEntries(standings) as Record<Contestant, Standing>
+    const standings = names.map((name) => [name, standingOf(name, job, series[name])])
+    return Object.fromEntries(standings) as Record<Name, Standing>
   } finally {
     rmSync(folder, { recursive: true })
   }
@@ -50,17 +56,22 @@ export async function race(job: Job, effort: Effort): Promise<Record<Contestant,
 
 function standingOf(name: Contestant, job: Job, series: Series[]): Standing {
   for (const { values } of series.flatMap(({ attempts }) => attempts)) {
-    const mismatch = firstMismatch(values, job.expected, job.tolerance)
+    const tolerance = name === 'Sealpad' ? job.tolerance : (job.peerTolerance ?? job.tolerance)
+    const mismatch = firstMismatch(values, job.expected, tolerance)
     if (mismatch) throw new Error(`${name} is wrong on "${job.title}". ${mismatch}`)
   }
   const warm = series.flatMap(({ attempts }) => attempts.slice(1))
-  const { parameters, galoisBytes, keyBytes, compileMs } = warm[0]
+  const { parameters, galoisBytes, keyBytes } = warm[0]
+  const cold = series.map(({ attempts }) => attempts[0])
+  const medianOf = (times: (number | undefined)[]): number | undefined =>
+    times.includes(undefined) ? undefined : median(times.map(Number))
   return {
     parameters,
     galoisBytes,
     keyBytes,
-    compileMs: compileMs && median(warm.map((attempt) => attempt.compileMs!)),
-    coldMs: median(series.map(({ attempts }) => attempts[0].ms)),
+    compileMs: medianOf(cold.map(({ compileMs }) => compileMs)),
+    againMs: medianOf(cold.map(({ againMs }) => againMs)),
+    coldMs: median(cold.map(({ ms, compileMs = 0 }) => ms + compileMs)),
     warmMs: median(warm.map(({ ms }) => ms)),
     peakBytes: median(series.map(({ peakBytes }) => peakBytes)),
   }

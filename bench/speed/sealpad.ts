@@ -2,6 +2,7 @@ import { keyBytes } from '../../src/analysis/cost.ts'
 import { compile, type Compiled } from '../../src/compiler/compile.ts'
 import { nodeWasm } from '../../src/engines/seal/node-wasm.ts'
 import { createFileReader } from '../../src/formats/reader.ts'
+import { writeNpy } from '../../src/formats/numpy/npy.ts'
 import { bitLength } from '../../src/math/modular.ts'
 import type { RunResult } from '../../src/session/protocol.ts'
 import { Vault } from '../../src/engines/vault.ts'
@@ -18,24 +19,50 @@ const pipeline = new SealPipeline(nodeWasm, new Vault(), () => {})
 export async function runFromNothing(
   compiled: Compiled,
   trace = false,
-): Promise<{ ms: number; values: number[]; result: RunResult }> {
+  again = false,
+): Promise<{ ms: number; againMs?: number; values: number[]; result: RunResult }> {
   await pipeline.engines.standBy()
   const start = performance.now()
-  const { result } = await pipeline.runCompiled(compiled, NO_FILES, { trace, once: true })
+  const { result } = await pipeline.runCompiled(compiled, NO_FILES, { trace, once: !again })
   const ms = performance.now() - start
+  if (again) await pipeline.runCompiled(compiled, NO_FILES, { trace, fresh: true })
+  const againMs = again ? performance.now() - start - ms : undefined
   pipeline.engines.close()
   pipeline.vault.forget(result.keySets[0].name, result.parameters!)
   if (!result.ok) throw new Error(result.diagnostics[0].message)
-  return { ms, values: result.outputs.flatMap(({ values }) => values!.map(Number)), result }
+  return {
+    ms,
+    againMs,
+    values: result.outputs.flatMap(({ values }) => values!.map(Number)),
+    result,
+  }
+}
+
+function filesOf({ vectors, matrices }: Job): Map<string, Uint8Array> {
+  const arrays = [
+    ...Object.entries(vectors).map(([name, data]) => ({ name, shape: [data.length], data })),
+    ...Object.entries(matrices).map(([name, rows]) => ({
+      name,
+      shape: [rows.length, rows[0].length],
+      data: rows.flat(),
+    })),
+  ]
+  return new Map(
+    arrays.map(({ name, shape, data }) => [
+      `${name}.npy`,
+      writeNpy(shape, Float64Array.from(data)),
+    ]),
+  )
 }
 
 export const load =
   () =>
-  async ({ program }: Job): Promise<Attempt> => {
+  async (job: Job): Promise<Attempt> => {
+    const reader = job.isLarge ? createFileReader(filesOf(job)) : NO_FILES
     const start = performance.now()
-    const compiled = compileAlone(program)
+    const compiled = compile(job.program, reader)
     const compileMs = performance.now() - start
-    const { ms, values, result } = await runFromNothing(compiled)
+    const { ms, againMs, values, result } = await runFromNothing(compiled, false, job.isLarge)
 
     const { degree, primes } = result.parameters!
     const [{ used, galoisSteps }] = result.keySets
@@ -44,6 +71,7 @@ export const load =
     return {
       ms,
       compileMs,
+      againMs,
       values,
       parameters: `${degree} [${primes.map(bitLength).join(', ')}]`,
       galoisBytes,

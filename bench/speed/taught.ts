@@ -176,7 +176,7 @@ class Textbook {
   }
 }
 
-const SOLUTIONS: Record<JobName, (he: Textbook, job: Job) => number[]> = {
+const SOLUTIONS: Record<JobName, (he: Textbook, job: Job<JobName>) => number[]> = {
   dot: (he, { vectors: { a, b } }) =>
     he.decrypt(he.sum(he.multiply(he.encrypt(a), he.encrypt(b)), a.length), 1),
   squares(he, { vectors: { x } }) {
@@ -209,7 +209,7 @@ const SOLUTIONS: Record<JobName, (he: Textbook, job: Job) => number[]> = {
   },
 }
 
-export async function load(): Promise<(job: Job) => Attempt> {
+export async function load(): Promise<(job: Job<JobName>) => Attempt> {
   const seal = await initialize()
   return (job) => {
     const setting = SETTINGS[job.name]

@@ -1,4 +1,4 @@
-"""The six jobs in TenSEAL's vector API.
+"""The jobs in TenSEAL's vector API.
 
     with_tenseal.py JOB.json                     prints the smallest parameters that are accurate
     with_tenseal.py JOB.json ATTEMPTS SETTING    prints a series of attempts with those
@@ -13,7 +13,9 @@ import numpy as np
 import tenseal as ts
 
 ALLOWED_BITS = {4096: 109, 8192: 218, 16384: 438}
-RESCALES = {"cubic": 2, "matrix": 1, "statistics": 2, "network": 3}
+RESCALES = {"cubic": 2, "matrix": 1, "statistics": 2, "network": 3, "logistic": 1, "embeddings": 1}
+# From TenSEAL's tutorial on MNIST.
+DIGITS_SETTING = {"degree": 8192, "bits": [31, *[26] * 6, 31]}
 RIGHT_IN_A_ROW = 8
 
 
@@ -55,13 +57,40 @@ def network(context, vectors, matrices):
     return x.mm(matrices["w1"]).square().mm(matrices["w2"]).decrypt()
 
 
-SOLUTIONS = {f.__name__: f for f in (dot, squares, cubic, matrix, statistics, network)}
+def digits(context, vectors, matrices):
+    image, filters = (np.array(matrices[name]).T for name in ("image", "filters"))
+    x, windows = ts.im2col_encoding(context, image.tolist(), 7, 7, 3)
+    channels = [
+        x.conv2d_im2col(kernel.reshape(7, 7).tolist(), windows) + bias
+        for kernel, bias in zip(filters, vectors["b0"], strict=True)
+    ]
+    hidden = ts.CKKSVector.pack_vectors(channels).square().mm(matrices["w1"]) + vectors["b1"]
+    return (hidden.square().mm(matrices["w2"]) + vectors["b2"]).decrypt()
+
+
+def logistic(context, vectors, matrices):
+    # A vector for each column takes no rotation.
+    columns = zip(matrices["table"], vectors["w"], strict=True)
+    first, *rest = (ts.ckks_vector(context, column) * weight for column, weight in columns)
+    return (1 / (1 + np.exp(-np.array(sum(rest, first + 0.5).decrypt())))).tolist()
+
+
+def embeddings(context, vectors, matrices):
+    x = ts.ckks_vector(context, vectors["x"])
+    size = context.seal_context().data.key_context_data().parms().poly_modulus_degree() // 2
+    rows = matrices["embeddings"]
+    blocks = ([row[i : i + size] for row in rows] for i in range(0, len(rows[0]), size))
+    return [score for block in blocks for score in x.mm(block).decrypt()]
+
+
+JOBS = (dot, squares, cubic, matrix, statistics, network, digits, logistic, embeddings)
+SOLUTIONS = {job.__name__: job for job in JOBS}
 
 
 def attempt(job, setting):
     degree, bits = setting["degree"], setting["bits"]
     transposed = {name: np.array(rows).T.tolist() for name, rows in job["matrices"].items()}
-    rotates = job["name"] != "cubic"
+    rotates = job["name"] not in ("cubic", "logistic")
     start = time.perf_counter()
     if "plain" in setting:
         context = ts.context(ts.SCHEME_TYPE.BFV, degree, setting["plain"], bits)
@@ -73,11 +102,18 @@ def attempt(job, setting):
     values = SOLUTIONS[job["name"]](context, job["vectors"], transposed)
     ms = 1000 * (time.perf_counter() - start)
 
+    again = {}
+    if job.get("isLarge"):
+        start = time.perf_counter()
+        SOLUTIONS[job["name"]](context, job["vectors"], transposed)
+        again["againMs"] = 1000 * (time.perf_counter() - start)
+
     public_bytes = 16 * degree * len(bits)
     switching = public_bytes * (len(bits) - 1)
     galois_bytes = context.galois_keys().data.size() * switching if rotates else 0
     return {
         "ms": ms,
+        **again,
         "values": values,
         "parameters": f"{degree} {bits}",
         "galoisBytes": galois_bytes,
@@ -125,11 +161,14 @@ def is_accurate(job, setting):
 def main(path, count=None, setting=None):
     with open(path, encoding="utf-8") as file:
         job = json.load(file)
+    if count is None and job["name"] == "digits":
+        return DIGITS_SETTING
     if count is None:
+        trial, repeats = {**job, "isLarge": False}, 2 if job.get("isLarge") else RIGHT_IN_A_ROW
         return next(
             setting
             for setting in candidates(job)
-            if all(is_accurate(job, setting) for _ in range(RIGHT_IN_A_ROW))
+            if all(is_accurate(trial, setting) for _ in range(repeats))
         )
     attempts = [attempt(job, json.loads(setting))]
     unit = 1 if sys.platform == "darwin" else 1024

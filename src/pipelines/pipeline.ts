@@ -39,7 +39,7 @@ export interface SaveOptions {
 /** A run that can be asked about its steps until the next one starts. */
 export interface FinishedRun {
   inspect(step: number): StepDetail | Failure
-  save(step: number, options: SaveOptions): Uint8Array | Failure
+  save(step: number, options: SaveOptions): Uint8Array | Failure | Promise<Uint8Array | Failure>
 }
 
 /** All that differs between the families of schemes, from a program's text to its results and files. */

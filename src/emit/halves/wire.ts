@@ -143,7 +143,9 @@ export function sealWire(
     const primes = primesAtLevel(parameters, level).length
     const fullBytes = valueBytes(parameters, state)
     const isSeeded = which === 'request' && steps[step].op === 'encryptSymmetric'
-    const name = (which === 'response' && names.get(step)) || (steps[step].name ?? 'a ciphertext')
+    const name =
+      (which === 'response' && names.get(step)) ||
+      (steps[step].name ?? `values for line ${steps[step].span.line}`)
     return {
       step,
       part: {

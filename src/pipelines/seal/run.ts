@@ -17,7 +17,7 @@ import { execute, type Execution, type ExecutionOptions } from '../../runtime/ex
 import { Gauge } from '../../runtime/measure.ts'
 import { NO_TIME, NOT_RUN, runResult } from '../results.ts'
 import type { FinishedRun, SaveOptions } from '../pipeline.ts'
-import { FileWriter } from './file-writer.ts'
+import { writerFor } from './saving.ts'
 import type {
   Failure,
   Progress,
@@ -95,12 +95,21 @@ export class SealRun implements FinishedRun {
     })
   }
 
+  /** Views share a step. It then goes by the first named one that has the most axes. */
   private nodesByStep(): Map<number, number> {
-    return new Map(
-      this.compiled.schedule.parts.flatMap(
-        (parts, node) => parts?.map(({ step }) => [step, node] as const) ?? [],
-      ),
-    )
+    const { schedule, prepared } = this.compiled
+    const rank = (index: number): number => {
+      const { name, shape } = prepared.circuit.nodes[index]
+      return name === undefined ? -1 : shape.length
+    }
+    const nodes = new Map<number, number>()
+    schedule.parts.forEach((parts, node) => {
+      for (const { step } of parts ?? []) {
+        const earlier = nodes.get(step)
+        if (earlier === undefined || rank(node) > rank(earlier)) nodes.set(step, node)
+      }
+    })
+    return nodes
   }
 
   /** Integers as the outputs show them: signed, or from 0 where the value needs that. */
@@ -146,15 +155,15 @@ export class SealRun implements FinishedRun {
     return this.execution.entries[index]
   }
 
-  save(index: number, options: SaveOptions): Uint8Array | Failure {
-    if (!this.isHeld) return GONE
+  async save(index: number, options: SaveOptions): Promise<Uint8Array | Failure> {
     const { steps, parameters } = this.compiled.plan
+    const writer = await writerFor(parameters, options)
+    if (!this.isHeld) return GONE
     const { op, result, operands, keySet } = steps[index] ?? {}
     if (!this.execution.entries[index]) return { failure: 'That step did not run.' }
     if (result === 'clear')
       return { failure: 'Decoded numbers are no SEAL object; save the plaintext.' }
     const { engine } = this.pooled
-    const writer = new FileWriter(parameters, options)
     const { seeded, compression } = writer.form
     const saved =
       seeded && isEncryption(op) && engine.hasSecretKey(keySet)

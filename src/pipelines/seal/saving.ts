@@ -7,9 +7,14 @@ import { createFileReader } from '../../formats/reader.ts'
 import { formatBytes } from '../../model/figures.ts'
 import { KEY_KINDS, KEY_LABELS, type KeyKind } from '../../model/keys.ts'
 import { LIMITS } from '../../model/limits.ts'
-import { hasSpecialPrime, parametersKey, type SealParameters } from '../../model/parameters.ts'
+import {
+  hasSpecialPrime,
+  parametersKey,
+  type Parameters,
+  type SealParameters,
+} from '../../model/parameters.ts'
 import type { EnginePool } from '../../runtime/engine-pool.ts'
-import { FileWriter } from './file-writer.ts'
+import type { FileWriter } from './file-writer.ts'
 import type { Failure, Source } from '../../model/results.ts'
 import type { ProgramPart, SaveOptions } from '../pipeline.ts'
 import { firstError } from '../results.ts'
@@ -17,6 +22,12 @@ import { firstError } from '../results.ts'
 interface Holdings {
   engines: EnginePool
   vault: Vault
+}
+
+/** The writers of other libraries' files are kept out of the site's first download. */
+export async function writerFor(parameters: Parameters, options: SaveOptions): Promise<FileWriter> {
+  const { FileWriter } = await import('./file-writer.ts')
+  return new FileWriter(parameters, options)
 }
 
 export async function save(
@@ -31,7 +42,7 @@ export async function save(
   const reader = createFileReader(source.files)
   const compiled = compile(source.program, reader)
   if (!compiled.plan || !compiled.runnable) return firstError(compiled.diagnostics)
-  const writer = new FileWriter(compiled.plan.parameters, options)
+  const writer = await writerFor(compiled.plan.parameters, options)
   const problem =
     writer.objection() ?? ('keySet' in target && missingKey(compiled, target.keySet, target.kind))
   if (problem) return problem
@@ -85,7 +96,7 @@ async function saveKept(
   const galoisSteps = held.flatMap(({ galoisStep }) => galoisStep ?? [])
   // The vault keeps no more of the settings than keys depend on.
   const unsaid = { security: 128, scaleBits: null, allowTransparent: false } as const
-  const writer = new FileWriter({ ...parameters, ...unsaid }, options)
+  const writer = await writerFor({ ...parameters, ...unsaid }, options)
   return (
     writer.objection() ??
     engines.apart(parameters, (engine) => {
