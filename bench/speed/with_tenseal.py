@@ -13,9 +13,12 @@ import numpy as np
 import tenseal as ts
 
 ALLOWED_BITS = {4096: 109, 8192: 218, 16384: 438}
-RESCALES = {"cubic": 2, "matrix": 1, "statistics": 2, "network": 3, "logistic": 1, "embeddings": 1}
-# From TenSEAL's tutorial on MNIST.
-DIGITS_SETTING = {"degree": 8192, "bits": [31, *[26] * 6, 31]}
+RESCALES = {"cubic": 2, "matrix": 1, "statistics": 2, "network": 3, "logistic": 1}
+# The first is from TenSEAL's tutorial on MNIST. A search for the second would take many minutes.
+FIXED_SETTINGS = {
+    "digits": {"degree": 8192, "bits": [31, *[26] * 6, 31]},
+    "embeddings": {"degree": 4096, "bits": [38, 32, 39]},
+}
 RIGHT_IN_A_ROW = 8
 
 
@@ -77,7 +80,9 @@ def logistic(context, vectors, matrices):
 
 def embeddings(context, vectors, matrices):
     x = ts.ckks_vector(context, vectors["x"])
-    size = context.seal_context().data.key_context_data().parms().poly_modulus_degree() // 2
+    slots = context.seal_context().data.key_context_data().parms().poly_modulus_degree() // 2
+    # The repeats of x must not wrap around as they are rotated.
+    size = slots - x.size()
     rows = matrices["embeddings"]
     blocks = ([row[i : i + size] for row in rows] for i in range(0, len(rows[0]), size))
     return [score for block in blocks for score in x.mm(block).decrypt()]
@@ -161,8 +166,8 @@ def is_accurate(job, setting):
 def main(path, count=None, setting=None):
     with open(path, encoding="utf-8") as file:
         job = json.load(file)
-    if count is None and job["name"] == "digits":
-        return DIGITS_SETTING
+    if count is None and job["name"] in FIXED_SETTINGS:
+        return FIXED_SETTINGS[job["name"]]
     if count is None:
         trial, repeats = {**job, "isLarge": False}, 2 if job.get("isLarge") else RIGHT_IN_A_ROW
         return next(

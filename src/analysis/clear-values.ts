@@ -11,9 +11,8 @@ import { evaluate } from '../primitives/table.ts'
 
 /** The slots that a source fills, as integers or as reals. */
 export function slotsOf({ placement }: Source, values: Values, exact: boolean): Scalar[] {
-  return exact
-    ? placed<Scalar>(placement, values, 0n)
-    : placed<Scalar>(placement, values, 0).map(asFloating)
+  const slots = placed<Scalar>(placement, values, exact ? 0n : 0)
+  return exact || values instanceof Float64Array ? slots : slots.map(asFloating)
 }
 
 /** A primitive in the clear. A pole or an overflow is refused, so that no NaN is ever encrypted. */

@@ -3,6 +3,7 @@ import { attempt, Refusal, type Diagnostic } from '../model/diagnostic.ts'
 import { formatScale } from '../model/figures.ts'
 import { traitsOf, type Op } from '../model/operations.ts'
 import * as parameters from '../model/parameters.ts'
+import { slotsFilled } from '../model/placement.ts'
 import type { Output, Plan, State, Step } from '../model/plan.ts'
 import { keyProblem } from './key-checks.ts'
 import { labelOf } from './labels.ts'
@@ -68,7 +69,10 @@ type Rule = (it: Check) => State
 const encode: Rule = (it) => {
   const { data, scale = 1, level = it.top } = it.call
   const room = parameters.slotCount(it.parameters)
-  const count = Math.max(data?.values.length ?? 0, data?.period ?? 0)
+  // A large matrix says what its plaintexts hold, which spares working out their slots.
+  const known = data?.source && !data.source.replaceable ? data.source : null
+  const filled = known ? slotsFilled(known.placement) : data?.values.length
+  const count = Math.max(filled ?? 0, data?.period ?? 0)
   if (count > room) {
     it.fail(
       'out-of-range',
@@ -80,7 +84,7 @@ const encode: Rule = (it) => {
   if (level > it.top) it.fail('out-of-range', `There is no level ${level}; the first is ${it.top}.`)
   it.scaleFits(scale, it.top, 'The plaintext would have', 1)
   // Some coefficient is at least this large, whatever the other slots hold.
-  const largest = largestMagnitude(data?.values ?? [])
+  const largest = known?.bound ?? largestMagnitude(data?.values ?? [])
   const bits = parameters.modulusBitsAtLevel(it.parameters, it.top)
   if (Math.log2(largest / it.parameters.degree) + Math.log2(scale) >= Math.min(bits, 1000)) {
     it.fail(

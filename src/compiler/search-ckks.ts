@@ -11,6 +11,13 @@ import { holds, switchesKeys, type Trial } from './trial.ts'
 const LARGEST_SCALE = 90
 // A special prime this much larger than the others hides the bias of key switching.
 const SPECIAL_LEAD = 8
+// The vector arithmetic takes primes up to this size, which is worth half of that lead.
+const LARGEST_FAST_PRIME = 50
+
+function specialBits(largest: number): number {
+  const isFast = largest + SPECIAL_LEAD / 2 <= LARGEST_FAST_PRIME
+  return Math.min(isFast ? LARGEST_FAST_PRIME : MAX_PRIME_BITS, largest + SPECIAL_LEAD)
+}
 
 const total = (sizes: number[]): number => sizes.reduce((a, b) => a + b, 0)
 
@@ -43,7 +50,7 @@ function measure(
   )
   const rungs = Math.floor(Math.min(allowance / total(rung), (LIMITS.primes - 2) / rung.length))
   const chain = Array.from({ length: rungs }, () => rung).flat()
-  const sizes = [rung[0], ...chain, Math.min(MAX_PRIME_BITS, rung[0] + SPECIAL_LEAD)]
+  const sizes = [rung[0], ...chain, specialBits(rung[0])]
   const primes = sizes.map((bits) => 1n << BigInt(bits))
   const result = trial.measure({ primes, plainModulus: null, scaleBits }, { switchEarly })
   if (!result || result.values.length === 0) {
@@ -108,7 +115,7 @@ function* chains(needs: Needs, degree: number, allowance: number): Generator<big
   const fewest = Math.ceil(baseBits / MAX_PRIME_BITS)
   for (const count of needs.switchesKeys ? [fewest, fewest + 1] : [fewest]) {
     const data = [...evenly(baseBits, count, smallestPrimeBits(degree, 4)), ...dropped]
-    const wanted = Math.min(MAX_PRIME_BITS, Math.max(...data) + SPECIAL_LEAD)
+    const wanted = specialBits(Math.max(...data))
     for (
       let special = Math.min(wanted, allowance - total(data));
       special >= smallestPrimeBits(degree);

@@ -93,7 +93,11 @@ function parsePrimary(cursor: Cursor): Expression {
   }
   if (!cursor.at('[')) cursor.fail('a value')
   const items = cursor.bracketed(']', () =>
-    commaSeparated(cursor, ']', () => parseExpression(cursor)),
+    commaSeparated(cursor, ']', () => {
+      // Typed data is thousands of bare numbers, which need no descent through the operators.
+      const isBare = cursor.peek().kind === 'number' && cursor.at(',', 1)
+      return isBare ? parsePrimary(cursor) : parseExpression(cursor)
+    }),
   )
   return { kind: 'list', items, span: cursor.since(token) }
 }
@@ -115,7 +119,11 @@ function parseNameOrCall(cursor: Cursor): Expression {
   return { kind: 'call', callee, operands, options, span: cursor.since(callee.span) }
 }
 
+const [SHORT_INTEGER, FRACTION] = [/^\d{1,15}$/, /^\d{1,15}\.\d{0,20}[1-9]$/]
+
 function numberOf(token: Token): Scalar {
+  if (SHORT_INTEGER.test(token.text)) return BigInt(token.text)
+  if (FRACTION.test(token.text)) return Number(token.text)
   const text = token.text.replaceAll('_', '').toLowerCase()
   const mostDigits = LIMITS.integerBits / 4
   const tooLarge = (): never =>

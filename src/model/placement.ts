@@ -31,13 +31,17 @@ export function forEachPlace(
   }
 }
 
-/** The slots up to the last one that the placement fills. */
+/** How many slots there are up to the last one that the placement fills. */
+export function slotsFilled(placement: Placement): number {
+  const lastOf = ({ slot, axes }: Block): number =>
+    axes.reduce((last, { count, slotStride }) => last + Math.max(0, (count - 1) * slotStride), slot)
+  return placement.reduce((most, block) => Math.max(most, lastOf(block) + 1), 0)
+}
+
+/** Those slots. */
 export function placed<T>(placement: Placement, values: ArrayLike<T>, zero: T): T[] {
-  const slots: T[] = []
-  forEachPlace(placement, (slot, index) => {
-    while (slots.length < slot) slots.push(zero)
-    slots[slot] = values[index]
-  })
+  const slots = Array<T>(slotsFilled(placement)).fill(zero)
+  forEachPlace(placement, (slot, index) => (slots[slot] = values[index]))
   return slots
 }
 
@@ -57,11 +61,8 @@ export function gathered<T>(
 
 /** For each slot up to the last that is filled, which number it holds, or -1. */
 export function indicesBySlot(placement: Placement): number[] {
-  const indices: number[] = []
-  forEachPlace(placement, (slot, index) => {
-    while (indices.length < slot) indices.push(-1)
-    indices[slot] = index
-  })
+  const indices = Array<number>(slotsFilled(placement)).fill(-1)
+  forEachPlace(placement, (slot, index) => (indices[slot] = index))
   return indices
 }
 

@@ -164,7 +164,7 @@ export interface RunOptions {
   trace?: boolean
   /** Run only the steps up to and on this line. */
   untilLine?: number
-  /** Encrypt and evaluate anew instead of reusing the unchanged steps of the last run. */
+  /** Encrypt and evaluate anew instead of reusing the unchanged steps of the last run. Plaintexts are kept. */
   fresh?: boolean
   /** No edit will follow, so each value is freed after its last use. */
   once?: boolean

@@ -39,7 +39,9 @@ function sameSource(a: Entry['source'], b: Entry['source']): boolean {
 }
 
 /** Of a sample of the values: `sameSource` has the last word. */
-function digestOf({ values }: Data): number {
+function digestOf(data: Data): number {
+  if (data.source && !data.source.replaceable) return data.source.bound
+  const { values } = data
   let digest = 0
   for (let i = 0; i < values.length; i += 1 + (i >> 5))
     digest = (digest * 31 + realPart(values[i])) % 1e15
@@ -80,12 +82,11 @@ export class StepCache {
     this.occurrences.clear()
     this.keptBytes = 0
     this.hasChanged = false
-    if (fresh) this.freePrevious()
     const found: (Place | null)[] = []
     steps.forEach((step, index) => {
       const operands = step.operands.map((operand) => found[operand]).filter((x) => x !== null)
       const runs = operands.length === step.operands.length && includes(index)
-      found.push(runs ? this.take(this.keyOf(step, operands, keysOf(step)), step) : null)
+      found.push(runs ? this.take(this.keyOf(step, operands, keysOf(step)), step, fresh) : null)
     })
     this.freePrevious()
     return found
@@ -120,11 +121,11 @@ export class StepCache {
     return `${key} ${occurrence}`
   }
 
-  private take(key: string, step: Step): Place {
+  private take(key: string, step: Step, fresh: boolean): Place {
     const earlier = this.previous.get(key)
     const entry = earlier?.entry
     // A blind must not serve two results, and a client's line reads results that are not its operands.
-    const isStale = this.hasChanged && isLate(step)
+    const isStale = isLate(step) ? fresh || this.hasChanged : fresh && step.op !== 'encode'
     const isSame =
       entry &&
       !isStale &&

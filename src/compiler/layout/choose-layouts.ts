@@ -310,14 +310,13 @@ class LayoutChooser {
     const wish = this.wishes[index]
     const byColumns = (length: number): Layout[] =>
       map.batch > 1 ? [layouts.byColumns(map.batch, length / map.batch, wish?.together ?? 1)] : []
-    const targets = [
-      ...(wish ? [wish.layout] : []),
-      layouts.inOrder(map.height),
-      ...byColumns(map.height),
-    ]
+    const [sourceColumns, targetColumns] = [problem.lengthOf(operand), map.height].map(byColumns)
+    const isByColumns = ({ source, target }: { source: () => Layout; target: Layout }): boolean =>
+      sourceColumns.includes(source()) && targetColumns.includes(target)
+    const targets = [...(wish ? [wish.layout] : []), layouts.inOrder(map.height), ...targetColumns]
     const natural = this.naturalLayout(operand)
     const length = problem.lengthOf(operand)
-    const sources = natural ? [natural] : [layouts.inOrder(length), ...byColumns(length)]
+    const sources = natural ? [natural] : [layouts.inOrder(length), ...sourceColumns]
 
     const spread = [...new Set(natural ? [] : targets)].map((target) => ({
       target,
@@ -334,6 +333,9 @@ class LayoutChooser {
         .filter((target) => target !== null)
         .map((target) => ({ target, spread: false, source: () => source, least: 0 }))
     })
+    // A long table by columns is as quick to judge, and by rows it has thousands of diagonals.
+    if (map.batch > 1 && length > layouts.slotCount)
+      byDiagonals.sort((a, b) => Number(isByColumns(b)) - Number(isByColumns(a)))
     // A small spread is quick to judge and usually wins, which cuts the search for diagonals short.
     const isSmall = ({ least }: { least: number }): boolean => least <= map.terms * COST.plaintext
     return [...spread.filter(isSmall), ...byDiagonals, ...spread.filter((one) => !isSmall(one))]

@@ -7,7 +7,7 @@ import { centre, reduce } from '../../math/modular.ts'
 import type { Scalar } from '../../math/scalar.ts'
 import { ancestry } from '../../model/circuit.ts'
 import { slotCount } from '../../model/parameters.ts'
-import { indicesBySlot } from '../../model/placement.ts'
+import { indicesBySlot, slotsFilled } from '../../model/placement.ts'
 import { isEncryption } from '../../model/plan.ts'
 import { summarize } from './summary.ts'
 import { diagnose, type Diagnosis } from '../../diagnosis/diagnose.ts'
@@ -170,7 +170,7 @@ export class SealRun implements FinishedRun {
         ? engine.saveSeededEncryption(this.entry(operands[0], false)!.held!, keySet, compression)
         : engine.save(this.entry(index, false)!.held!, compression)
     const layout = this.layoutOf(index)
-    const length = layout ? indicesBySlot(layout.placement).length : slotCount(parameters)
+    const length = layout ? slotsFilled(layout.placement) : slotCount(parameters)
     return writer.objection() ?? writer.valueFile(saved, result, length)
   }
 
