@@ -3,7 +3,7 @@ import { readFileSync, writeFileSync } from 'node:fs'
 import { delimiter, dirname, join, resolve } from 'node:path'
 import { afterAll, expect, test } from 'vitest'
 import { readPage } from '../app/manual/page.ts'
-import { cleanUp, prepare, serve, writeProject } from './halves/projects.ts'
+import { ask, cleanUp, prepare, serve, writeProject } from './halves/projects.ts'
 import { installed } from './install/cache.ts'
 import { ENVIRONMENT_NAME, pip } from './install/wheels.ts'
 import { command, python } from './libraries.ts'
@@ -39,6 +39,34 @@ test.each([
   const { cwd, start } = await prepare(project, target, 'client')
   const code = block('client-and-server', language).replace(/http:[^'"]+/, url)
   expect(await runIn(cwd, start[0], file, `${code}\n${print}`)).toBe('40')
+})
+
+test('the sessions of the manual print what it shows', async () => {
+  const project = writeProject(block('client-and-server', 'he'), {
+    target: 'node-seal',
+    serverTarget: 'node-seal',
+  })
+  const halves = {
+    client: await prepare(project, 'node-seal', 'client'),
+    server: await prepare(project, 'node-seal', 'server'),
+  }
+  const page = readFileSync('docs/client-and-server.md', 'utf8')
+  const sessions = [...page.matchAll(/```console\n\$ cd service\/(\w+)\n(.*?)```/gs)]
+  let [url, answers] = ['', 0]
+  for (const [, side, text] of sessions) {
+    const half = halves[side]
+    for (const [, line, shown] of text.matchAll(/^\$ (.*)\n([^$].*)?/gm)) {
+      const start = /^(?:(\w+)=(\S+) )?npm start/.exec(line)
+      const variables = start?.[1] ? { [start[1]]: start[2] } : {}
+      if (line.startsWith('echo')) await command('sh', ['-c', line], { cwd: half.cwd })
+      else if (start && side === 'server') ({ url } = await serve(half, variables))
+      else if (start) {
+        expect(await ask(half, url, variables), line).toEqual(JSON.parse(shown))
+        answers++
+      }
+    }
+  }
+  expect(answers).toBe(4)
 })
 
 test('pheutil decrypts what the page on Paillier saves', async () => {

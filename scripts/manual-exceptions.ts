@@ -37,9 +37,14 @@ export const COMMAND_EXCEPTIONS: Exception[] = [
     coveredBy: ['src/session/raw-programs.test.ts', 'SEALPAD_PROGRAMS'],
   },
   {
-    shown: 'SEALPAD_PROGRAMS=1000',
+    shown: 'SEALPAD_PROGRAMS=1000 npm run test:unit',
     why: AT_LENGTH,
     coveredBy: ['src/compiler/managed-programs.test.ts', 'SEALPAD_PROGRAMS'],
+  },
+  {
+    shown: 'SEALPAD_PROGRAMS=1000 npm run test:peers',
+    why: AT_LENGTH,
+    coveredBy: ['peers/numpy.test.ts', 'SEALPAD_PROGRAMS'],
   },
   { shown: 'FUZZ_RUNS=', why: AT_LENGTH, coveredBy: ['src/formats/fuzz.test.ts', 'FUZZ_RUNS'] },
 ]
@@ -63,9 +68,24 @@ export const BLOCK_EXCEPTIONS: Exception[] = [
     coveredBy: ['peers/manual.test.ts', 'client of the manual'],
   },
   {
-    shown: 'Remote server(url',
-    why: "It needs a C++ compiler and a server. The generated client's `run` makes the same calls.",
-    coveredBy: ['peers/cpp/split.test.ts', 'clients get the right results from their servers'],
+    shown: '$ cd service/',
+    why: NEEDS_SERVER,
+    coveredBy: ['peers/manual.test.ts', 'the sessions of the manual'],
+  },
+  {
+    shown: '$ docker build',
+    why: 'It needs Docker, which no test has. Only the Dockerfile is looked at.',
+    coveredBy: ['src/emit/project/assemble.test.ts', 'a server a Dockerfile'],
+  },
+  {
+    shown: 'from skl2onnx import to_onnx',
+    why: 'It needs scikit-learn, which only the peers install.',
+    coveredBy: ['peers/onnx/scikit_models.py', 'to_onnx'],
+  },
+  {
+    shown: 'torch.onnx.export',
+    why: "It needs PyTorch. The importer's samples were exported in that way.",
+    coveredBy: ['src/import/samples/make_torch.py', 'torch.onnx.export'],
   },
   {
     shown: 'from main import run',

@@ -29,7 +29,7 @@ it.each(CODES.filter((code) => !WITHOUT_EXAMPLE.includes(code)))(
     const page = pageOf(code)
     const program = /```he\n(.*?)```/s.exec(page)![1]
     const { diagnostics } = await new Session(nodeWasm).run({ program, files: new Map() })
-    const first = diagnostics.find(isError)
+    const first = diagnostics.find(isError) ?? diagnostics.at(0)
     expect(first?.code).toBe(code)
     const quoted = [...page.matchAll(/`(.*?)`/g)].map(([, text]) => text)
     expect([...quoted, undefined]).toContain(first?.sealMessage)

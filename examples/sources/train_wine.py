@@ -1,11 +1,13 @@
-"""Trains the model of wine-classifier.he, and writes it and the wines that it has not seen."""
+"""Trains the model of wine-classifier.he, and writes it, also as ONNX, and the wines it has not seen."""
 
 import csv
 from pathlib import Path
 
+from skl2onnx import to_onnx
 from sklearn.datasets import load_wine
 from sklearn.linear_model import LogisticRegression
 from sklearn.model_selection import train_test_split
+from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
 wine = load_wine()
@@ -29,3 +31,5 @@ write("wines.csv", [*names, "grower"], ([*row, y] for row, y in zip(held_out, gr
 columns = zip(scaler.mean_, scaler.scale_, *model.coef_, strict=True)
 write("wine-model.csv", ["mean", "spread", "weight0", "weight1", "weight2"], columns)
 print("bias", model.intercept_.round(4))
+exported = to_onnx(make_pipeline(scaler, model), training[:1].astype("float32"))
+(Path(__file__).parents[1] / "wine.onnx").write_bytes(exported.SerializeToString())

@@ -176,7 +176,7 @@ Path("answer.bin").write_bytes(session.answer(Path("request.bin").read_bytes()))
     expect(await outputsFor(await answerOf('tenseal', 'use.py', code))).toEqual({ y: [1, 4, 9] })
   })
 
-  test("a C++ client builds with CMake, and has the manual's Remote", async () => {
+  test('a C++ client builds with CMake, and still has the Remote of 0.1.0', async () => {
     const cwd = join(writeProject(SQUARE, { target: 'cpp', serverTarget: 'node-seal' }), 'client')
     const source = readFileSync(join(cwd, 'client.cpp'), 'utf8')
     writeFileSync(
