@@ -35,8 +35,8 @@ export default defineConfig({
     modulePreload: {
       polyfill: false,
       // Preloading needs a document, and the worker has none.
-      resolveDependencies: (file, dependencies) =>
-        file.includes('file-readers') ? [] : dependencies,
+      resolveDependencies: (_file, dependencies, { hostId }) =>
+        /\bworker-/.test(hostId) ? [] : dependencies,
     },
     reportCompressedSize: false,
     // Monaco is one large chunk, loaded after the first result.

@@ -147,7 +147,7 @@ test('the welcome covers nothing, leads to a formula and comes once; the palette
   // Every panel of a blank program says what to do next.
   await expect(page.getByRole('main')).toContainText('Start with a variable')
   await expect(panel(page, 'Parameters')).toContainText('Choose a scheme')
-  await expect(panel(page, 'Keys')).toContainText('Generate the keys now')
+  await expect(panel(page, 'Keys')).toContainText('Generate all keys now')
   await expect(panel(page, 'Variables')).toContainText('Press +')
   const advice = { Code: 'Add a variable', Protocol: 'Add a secret variable', Text: 'Type a line' }
   for (const [name, words] of Object.entries(advice)) {

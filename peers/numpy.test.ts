@@ -1,8 +1,9 @@
 import { spawnSync } from 'node:child_process'
-import { expect, test } from 'vitest'
+import { afterAll, expect, test } from 'vitest'
 import { arrayProgram, NUMPY_PRELUDE } from '../testing/array-programs.ts'
 import { runInTheClear } from '../testing/plans.ts'
 import { compiled, errorOf, run } from '../testing/programs.ts'
+import { ask, cleanUp, prepare, serve, writeProject } from './halves/projects.ts'
 import { python } from './libraries.ts'
 
 // SEALPAD_PROGRAMS=1000 makes it a long run, and SEALPAD_SEED another one.
@@ -10,8 +11,8 @@ const COUNT = Number(process.env.SEALPAD_PROGRAMS ?? 100)
 const SEED = Number(process.env.SEALPAD_SEED ?? 2)
 const SCHEMES = ['bfv', 'ckks', 'bgv', 'ckks', 'paillier\nmodulus 1024 bits']
 
-test(`${COUNT} chains of array operations agree with NumPy: in the clear, compiled and encrypted`, async () => {
-  const programs = Array.from({ length: COUNT }, (_, i) => arrayProgram(SEED * 1e6 + i, SCHEMES))
+/** For each program and each of its outputs: the shape, and the values by rows. */
+async function numpyAnswers(programs) {
   const script = programs.map(({ python: lines, outputs }) => {
     const shown = outputs.map((name) => `[list(np.shape(${name})), np.ravel(${name}).tolist()]`)
     return `${lines}\nprint([${shown.join(', ')}])`
@@ -22,10 +23,17 @@ test(`${COUNT} chains of array operations agree with NumPy: in the clear, compil
     maxBuffer: 2 ** 28,
   })
   expect(numpy.stderr).toBe('')
-  const answers = numpy.stdout
+  return numpy.stdout
     .trim()
     .split('\n')
     .map((line) => JSON.parse(line))
+}
+
+afterAll(cleanUp)
+
+test(`${COUNT} chains of array operations agree with NumPy: in the clear, compiled and encrypted`, async () => {
+  const programs = Array.from({ length: COUNT }, (_, i) => arrayProgram(SEED * 1e6 + i, SCHEMES))
+  const answers = await numpyAnswers(programs)
 
   for (const [i, { scheme, program, outputs }] of programs.entries()) {
     const told = `seed ${SEED * 1e6 + i}\n${program.replace(/\[[^[\]]{60,}\]/g, '[…]')}\n`
@@ -55,6 +63,28 @@ test(`${COUNT} chains of array operations agree with NumPy: in the clear, compil
       expect
         .soft(errorOf(output.values, right), `${name} encrypted, ${told}`)
         .toBeLessThanOrEqual(allowed)
+    })
+  }
+})
+
+test('eight chains with client lines agree with NumPy as generated halves', async () => {
+  const programs = Array.from({ length: 120 }, (_, i) =>
+    arrayProgram(SEED * 1e6 + i, ['bfv', 'ckks', 'bgv']),
+  )
+    .filter(({ program }) => /^client /m.test(program) && compiled(program).plan.rounds > 0)
+    .slice(0, 8)
+  expect(programs).toHaveLength(8)
+  const answers = await numpyAnswers(programs)
+  for (const [i, { scheme, program, outputs }] of programs.entries()) {
+    const [target, serverTarget] =
+      i % 2 ? ['node-seal', 'seal-python'] : ['seal-python', 'node-seal']
+    const project = writeProject(program, { target, serverTarget })
+    const server = await serve(await prepare(project, serverTarget, 'server'))
+    const given = await ask(await prepare(project, target, 'client'), server.url)
+    await server.stop()
+    outputs.forEach((name, position) => {
+      const error = errorOf([given[name]].flat(Infinity), answers[i][position][1])
+      expect(error, `${name} of\n${program}`).toBeLessThanOrEqual(scheme === 'ckks' ? 2 ** -10 : 0)
     })
   }
 })

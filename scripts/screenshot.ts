@@ -10,7 +10,11 @@ try {
   })
   await page.goto(new URL('../dist/sealpad.html', import.meta.url).href)
   await page.getByRole('region', { name: 'Outputs' }).getByText('matches').first().waitFor()
-  await page.locator('canvas').first().waitFor()
+  await page.getByRole('button', { name: 'Examples' }).click()
+  await page.getByRole('option', { name: 'Draw a digit' }).click()
+  await page.getByRole('listitem', { name: 'Output digit' }).getByText('matches').waitFor()
+  await page.locator('[data-line]', { hasText: 'features =' }).click()
+  await page.getByRole('region', { name: 'Slot map' }).waitFor()
   await page.mouse.move(0, 0)
   await page.screenshot({ path: 'docs/screenshot.png' })
 } finally {

@@ -106,7 +106,10 @@ export function KeysPanel(): ReactNode {
       )}
       {analysis?.steps.length === 0 && held.length === 0 && (
         <p className="small muted">
-          Generate the keys now, or let each step make those that it needs.
+          <button type="button" className="link" onClick={() => void askForKeys(name, KEY_KINDS)}>
+            Generate all keys
+          </button>{' '}
+          now, or let each step make those that it needs.
         </p>
       )}
       <KeptKeys />

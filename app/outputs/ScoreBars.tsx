@@ -17,9 +17,9 @@ export function ScoreBars({ scores }: { scores: number[] }): ReactNode {
   const [low, high] = [Math.min(0, ...scores), Math.max(...scores)]
   return (
     <tr className="score-bars" aria-hidden>
-      <td />
+      <td aria-hidden />
       {scores.map((score, index) => (
-        <td key={index} data-top={score === high}>
+        <td key={index} aria-hidden data-top={score === high}>
           <span style={{ height: `${(2 * (score - low)) / (high - low || 1)}rem` }} />
         </td>
       ))}

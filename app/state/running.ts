@@ -1,5 +1,6 @@
 import { isError } from '../../src/model/diagnostic.ts'
 import type { Analysis, RunOptions, RunResult, Source } from '../../src/session/protocol.ts'
+import { FIRST_EXAMPLE } from '../shell/examples.ts'
 import { analyst, analyze } from '../worker/analyst.ts'
 import { CANCELLED, isFailure } from '../worker/connection.ts'
 import { holdsLastRun, run } from '../worker/runner.ts'
@@ -94,7 +95,9 @@ export function followEdits(): void {
     if (source === previous.source) return
     clearTimeout(timer)
     const isLong = source.program.length > LONG_PROGRAM
-    timer = setTimeout(() => void analyzeLatest(), isLong ? LONG_SETTLE_MS : SETTLE_MS)
+    // The first run analyses the example itself, and a second worker starting up would slow it.
+    const isFirst = previous.source.program === '' && source.program === FIRST_EXAMPLE.text
+    timer = setTimeout(() => void analyzeLatest(), isLong || isFirst ? LONG_SETTLE_MS : SETTLE_MS)
   })
 }
 

@@ -118,7 +118,7 @@ function FoldedRun({ run, onOpen }: { run: Row[]; onOpen: () => void }): ReactNo
     <li className="step">
       <div className="step-line">
         <span className="step-number">{run[0].line}</span>
-        <button type="button" className="step-fold" aria-expanded={false} onClick={onOpen}>
+        <button type="button" className="step-fold step-run" aria-expanded={false} onClick={onOpen}>
           <ChevronRight aria-hidden />
           {run.length} public values from files
         </button>

@@ -79,7 +79,7 @@ y = centred @ linspace(-1, 1, 20)
 output y`
 
 export async function rows(): Promise<Section> {
-  const counts = [5000, 50_000]
+  const counts = [2000, 20_000]
   const [few, many] = [await timed(table(counts[0])), await timed(table(counts[1]))]
   return {
     header: ['rows of 20', 'ms', 'of it compiling', 'wasm heap'],

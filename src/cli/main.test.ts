@@ -264,3 +264,20 @@ test('emit writes a project, and replaces no changed file unless forced', async 
   expect((await sealpad(...args, '--force')).status).toBe(0)
   expect(readFileSync(edited, 'utf8')).toMatch(/^export .*\bconnect\b/m)
 })
+
+test('a saved output that is out of order has its layout beside it', async () => {
+  const saved = join(folder, 'laid-out')
+  const program =
+    'scheme bfv\nsecret x = reshape(0..74, [3, 5, 5]) in 0..99\ny = (x * x)[:, ::2, ::2]\nz = x * x\noutput y, z'
+  expect((await sealpad('run', written('laid.he', program), '--save', saved)).status).toBe(0)
+  const reader =
+    'parameters load("parameters.bin")\nsecretKey load("secret-key.bin")\nsecret y = load("y.bin")\noutput y'
+  const { stdout } = await sealpad('run', written('laid-out/read.he', reader), '--json')
+  const slots = JSON.parse(stdout).outputs.y.values
+  const { shape, slot } = JSON.parse(readFileSync(join(saved, 'y.layout.json'), 'utf8'))
+  const picked = [0, 1, 2].flatMap((c) =>
+    [0, 2, 4].flatMap((i) => [0, 2, 4].map((j) => 25 * c + 5 * i + j)),
+  )
+  expect(shape).toEqual([3, 3, 3])
+  expect(slot.map((at) => slots[at])).toEqual(picked.map((x) => x * x))
+})

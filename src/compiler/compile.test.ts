@@ -299,6 +299,7 @@ const PROGRAMS = [
     'plain 65537\nwrap allow\nsecret x = [300, -1]\ny = x * x * x',
     [300 ** 3 % 65537, 65536],
   ],
+  ['clipping', 'bfv', 'secret x = [-3, 1, 4] in -4..4\ny = clip(x, 0, 2)', [0, 1, 2]],
   ['a clear result', 'bfv', 'secret x = [3, 4]\ny = x * 0 + 3', [3, 3]],
 ]
 

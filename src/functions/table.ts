@@ -1,4 +1,5 @@
 import { blind } from './blind.ts'
+import { clip } from './clip.ts'
 import { coefficients } from './coefficients.ts'
 import { concat } from './concat.ts'
 import { conj } from './conj.ts'
@@ -76,6 +77,7 @@ export const FUNCTIONS = {
   cos,
   abs,
   relu,
+  clip,
   sign,
   conv,
   avgpool,

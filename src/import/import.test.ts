@@ -207,3 +207,19 @@ describe('a damaged model is refused or read, and never breaks the importer', ()
     )
   }, 600_000)
 })
+
+test('replaceable weights get a range, and a file from which a server takes them', () => {
+  const model = onnxModel([1, 2], [['Gemm', ['x', 'w', 'b'], 'y']], W)
+  const { written, files, compiled } = imported(model, { replaceable: true })
+  expect(written.program).toContain('"y_weights") in -20..20\n')
+  expect(JSON.parse(Buffer.from(files.get('public-inputs.json')).toString())).toEqual({
+    y_weights: [
+      [1, 2],
+      [3, 4],
+    ],
+    y_bias: [10, 20],
+  })
+  expect(
+    compiled.plan.inputs.filter(({ replaceable, secret }) => replaceable && !secret),
+  ).toHaveLength(2)
+})

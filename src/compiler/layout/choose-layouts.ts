@@ -33,6 +33,8 @@ export interface Arrangement {
   opened: Map<number, Layout>
 }
 
+const MOST_REPEATED_TERMS = 2 ** 24
+
 export function chooseLayouts(
   prepared: Prepared,
   parameters: Pick<SealParameters, 'scheme' | 'degree'>,
@@ -307,7 +309,13 @@ class LayoutChooser {
   ): { target: Layout; spread: boolean; source: () => Layout; least: number }[] {
     const { problem } = this
     const { layouts } = problem
-    const wish = this.wishes[index]
+    const wished = this.wishes[index]
+    // Each copy of a result has all its terms, so long sums that are broadcast are made once and moved.
+    const isTooRepeated =
+      wished &&
+      hasCopies(wished.layout) &&
+      (wished.layout.elements.length - 2 * map.height) * map.terms > MOST_REPEATED_TERMS
+    const wish = isTooRepeated ? null : wished
     const byColumns = (length: number): Layout[] =>
       map.batch > 1 ? [layouts.byColumns(map.batch, length / map.batch, wish?.together ?? 1)] : []
     const [sourceColumns, targetColumns] = [problem.lengthOf(operand), map.height].map(byColumns)

@@ -312,3 +312,12 @@ describe('files', () => {
     expect(result.outputs.map(({ verdict }) => verdict)).not.toContain('right')
   })
 })
+
+test('a client line does what Paillier cannot, at the cost of a round', async () => {
+  const program =
+    'secret x = [-7, 2, 8] in -9..9\nd = 2 * x\nclient c = clip(d, 0, 5) in 0..5\ny = sum(c)\noutput y'
+  const result = await run(program)
+  expect([result.rounds, valuesOf(result).y]).toEqual([1, [0n + 4n + 5n]])
+  const broken = await run(program.replace('in 0..5', 'in 0..4'))
+  expect(errorsOf(broken).map(({ code }) => code)).toEqual(['out-of-range'])
+})

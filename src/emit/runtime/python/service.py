@@ -88,7 +88,7 @@ def log_request(request: Request, response: Response, seconds: float) -> None:
         "bytes_out": response.headers.get("content-length", 0),
         "ms": round(1000 * seconds),
     }
-    print(*(f"{name}={value}" for name, value in fields.items()), file=sys.stderr)
+    sys.stderr.write(" ".join(f"{name}={value}" for name, value in fields.items()) + "\n")
 
 
 def app_of(wire: Wire, open_session: Callable[[bytes], BaseSession]) -> FastAPI:
