@@ -221,7 +221,7 @@ test('an edit repeats only the steps that it changes', async () => {
   await session.run(program('add(d, a)'))
   made.length = 0
   expect(valuesOf(await session.run(program('sub(d, a)')), 'y')).toEqual([-1n, -2n])
-  expect(made).toEqual(['Line 9: sub'])
+  expect(made).toEqual(['Line 9, y: sub'])
 })
 
 test('the inside of a line is freed, and made again as the very same ciphertext', async () => {
@@ -238,7 +238,7 @@ test('the inside of a line is freed, and made again as the very same ciphertext'
   const saved = () => session.save(first, { kind: 'step', step }, plain)
   calls()
   const bytes = await saved()
-  expect(calls()).toEqual(['Line 3: multiplyPlain', 'Line 3: rotateRows'])
+  expect(calls()).toEqual(['Line 3, y: multiplyPlain', 'Line 3, y: rotateRows'])
   expect((await session.inspect(step)).decrypted.slice(0, 4)).toEqual([12n, 21n, 32n, 5n])
 
   const edited = await session.run(program('[1, 2, 3, 4]', 'y - 1'))
