@@ -41,9 +41,12 @@ test("each of ONNX's cases for these operators is right, or refused by name", as
     }
   }
   expect(counts).toEqual({ right: 663, refused: 341 })
-  // ONNX has no cases for these; the next test has them, but for Keras's Erfc.
+  // The next test has scikit-learn's operators. ONNX has no case for Erfc, and those of
+  // LayerNormalization want its statistics too, so the importer's own tests have these two.
   const untested = [...OPERATORS.keys()].filter((operator) => !tested.has(operator))
-  expect(untested.filter((name) => !/Classifier|Regressor/.test(name))).toEqual([])
+  expect(
+    untested.filter((name) => !/Classifier|Regressor|Scaler|Normalizer|Imputer|ZipMap/.test(name)),
+  ).toEqual(['Erfc', 'LayerNormalization'])
 })
 
 test("scikit-learn's models give ONNX Runtime's values, encrypted", async () => {

@@ -68,7 +68,7 @@ export function assemble(
     steps,
     outputs,
     clear,
-    regions: schedule.regions(),
+    repeats: schedule.repeats(),
     rounds: steps.reduce(
       (most, step) => (isServerWork(step) ? Math.max(most, step.stage) : most),
       0,

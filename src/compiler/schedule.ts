@@ -6,11 +6,9 @@ import { refuse, START, type Span } from '../model/diagnostic.ts'
 import type { FileReader } from '../model/files.ts'
 import type { Parameters } from '../model/parameters.ts'
 import type { Placement } from '../model/placement.ts'
-import type { Region } from '../model/regions.ts'
 import type { Step } from '../model/plan.ts'
 import { PlanBuilder, type Value } from './plan-builder.ts'
 import type { Prepared } from './prepare.ts'
-import { regionsOf } from './regions.ts'
 import { CkksScheduler } from './schedule-ckks.ts'
 import { IntegerScheduler } from './schedule-integers.ts'
 
@@ -30,7 +28,7 @@ export interface Schedule {
   parts: (Value[] | null)[]
   /** The same nodes' numbers, by where they lie in those values. */
   placements: (Placement[] | null)[]
-  regions(): Region[]
+  repeats(): number[][]
   /** The most products in a row. */
   depth: number
   /** Noise budget under BFV and BGV; room in the modulus under CKKS. */
@@ -98,7 +96,8 @@ export function schedule(
     values: plan.values,
     parts,
     placements: program.shown.map((value) => value && value.placements),
-    regions: () => regionsOf(program, plan.steps, scheduler.firstSteps),
+    repeats: () =>
+      program.repeats.map((bounds) => bounds.map((node) => scheduler.firstSteps[node])),
     depth,
     capacity,
     precision,

@@ -223,3 +223,14 @@ test('replaceable weights get a range, and a file from which a server takes them
     compiled.plan.inputs.filter(({ replaceable, secret }) => replaceable && !secret),
   ).toHaveLength(2)
 })
+
+test("Keras's Erfc has the values of the tables", () => {
+  const [half, one] = numbersOf(
+    imported(onnxModel([1, 2], [['Erfc', ['x'], 'y']], {}), {
+      table: 'a,b\n0.5,1',
+      allowsClient: true,
+    }),
+  )
+  expect(half).toBeCloseTo(0.4795001, 6)
+  expect(one).toBeCloseTo(0.1572992, 6)
+})

@@ -10,7 +10,7 @@ import { placed } from '../model/placement.ts'
 import { firstSlots, type Slots, type Values } from '../model/values.ts'
 import { Cancellation } from './cancellation.ts'
 import { RotationKeys } from './rotation-keys.ts'
-import type { SlotNode, SlotOperation, SlotRegion } from './slot-program.ts'
+import type { SlotNode, SlotOperation } from './slot-program.ts'
 
 /** Clear slots. With a `source` they are filled in later, and `values` is empty. */
 export type Plain = Slots & Pick<Data, 'source'>
@@ -27,7 +27,7 @@ export class SlotBuilder {
   readonly rowSize: number
   readonly exact: boolean
   readonly zero: Plain
-  readonly regions: SlotRegion[] = []
+  readonly repeats: number[][] = []
   readonly keys = new RotationKeys()
   span: Span = START
   keySet = MAIN_KEY_SET
@@ -301,16 +301,7 @@ export class SlotBuilder {
 
   noteRepeat(bounds: number[]): void {
     const rises = bounds.every((bound, i) => i === 0 || bound > bounds[i - 1])
-    if (bounds.length > 2 && rises) this.regions.push({ kind: 'repeat', bounds })
-  }
-
-  noteFold(totals: Term[]): void {
-    if (totals.length > 1 && totals.every((total) => typeof total === 'number'))
-      this.regions.push({ kind: 'fold', totals })
-  }
-
-  noteProduct(result: Term): void {
-    if (typeof result === 'number') this.regions.push({ kind: 'product', result })
+    if (bounds.length > 2 && rises) this.repeats.push(bounds)
   }
 
   /** `term` as a kernel's input, whose own error is accounted for by `rejoin`. */

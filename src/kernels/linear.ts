@@ -141,7 +141,5 @@ function giantSteps(builder: SlotBuilder, products: Product[], limit: number): T
       (rest, giant, i) => builder.rotate(plus(rest, sumOf(giant)), giant - (run[i - 1] ?? 0)),
       builder.zero,
     )
-  const result = outwardFromZero(groups.keys()).map(horner).reduce(plus, sumOf(0))
-  builder.noteProduct(result)
-  return result
+  return outwardFromZero(groups.keys()).map(horner).reduce(plus, sumOf(0))
 }

@@ -45,18 +45,10 @@ export interface Shown {
   leaves: boolean
 }
 
-/** What a run of nodes is for; the scheduler turns it into a region of the plan. */
-export type SlotRegion =
-  /** Each total is the one before plus a rotation of it. */
-  | { kind: 'fold'; totals: number[] }
-  /** A sum of products with plaintexts, by baby and giant steps. */
-  | { kind: 'product'; result: number }
-  /** The first node of each round, and the one after the last. */
-  | { kind: 'repeat'; bounds: number[] }
-
 export interface SlotProgram {
   nodes: SlotNode[]
   /** By node of the circuit; null for one that has no name and is not handed over. */
   shown: (Shown | null)[]
-  regions: SlotRegion[]
+  /** For each repeat: the first node of each round, and the one after the last. */
+  repeats: number[][]
 }

@@ -16,16 +16,13 @@ export function fold(
   count: number,
   limit: number,
 ): Term {
-  const totals = [term]
-  foldSteps(stride, count).forEach((step, i) => {
+  return foldSteps(stride, count).reduce((total, step, i) => {
     const moved =
       step === builder.rowSize
-        ? builder.flip(totals[i])
-        : builder.rotate(totals[i], step, count / 2 ** (i + 1))
-    totals.push(builder.bound(builder.add(totals[i], moved), limit))
-  })
-  builder.noteFold(totals)
-  return totals[totals.length - 1]
+        ? builder.flip(total)
+        : builder.rotate(total, step, count / 2 ** (i + 1))
+    return builder.bound(builder.add(total, moved), limit)
+  }, term)
 }
 
 /** The rotations of `windowSum`. */

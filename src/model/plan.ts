@@ -6,7 +6,6 @@ import type { KeySet } from './keys.ts'
 import type { Op } from './operations.ts'
 import type { Parameters } from './parameters.ts'
 import type { Placement } from './placement.ts'
-import type { Region } from './regions.ts'
 import type { Reading, Shape, Slots } from './values.ts'
 
 /** A flat list of single SEAL calls. What runs, what is shown and what is exported all read this. */
@@ -19,7 +18,11 @@ export interface Plan {
   steps: Step[]
   outputs: Output[]
   clear: ClearWork<Opening>
-  regions: Region[]
+  /**
+   * For each `for` loop, and the work on each ciphertext of a large value: the first step of each
+   * round, and the one after the last. Generated code makes a loop of rounds that are alike.
+   */
+  repeats: number[][]
   /** The trips beyond one request and its answer: the last stage of any step. */
   rounds: number
   /** Null where a step mixes the rows, so that the code takes just as many as the program has. */

@@ -248,7 +248,7 @@ test('the inside of a line is freed, and made again as the very same ciphertext'
 
   made.length = 0
   expect(valuesOf(await session.run(program('[9, 0, 0, 1]', 'y - 1')), 'z')).toEqual([52n])
-  expect(made.filter((label) => label.endsWith('encode'))).toEqual(['Line 2: encode'])
+  expect(made.filter((label) => label.endsWith('encode'))).toEqual(['Line 2, x: encode'])
 })
 
 test('a run that no edit follows needs no more memory for ten times the steps', async () => {

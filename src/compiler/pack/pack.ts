@@ -87,7 +87,7 @@ class CircuitPacker {
     }
     for (const rounds of prepared.circuit.loops)
       builder.noteRepeat(rounds.map((index) => starts[index] ?? builder.nodes.length))
-    return { nodes: builder.nodes, shown, regions: builder.regions }
+    return { nodes: builder.nodes, shown, repeats: builder.repeats }
   }
 
   /** The ciphertexts in which a value is handed to the client, or else can be looked at. */

@@ -1,13 +1,7 @@
 import { isComplex } from '../../../math/scalar.ts'
 import { hasBatching } from '../../../model/parameters.ts'
 import type { Plan, Step } from '../../../model/plan.ts'
-import type {
-  Diagonal,
-  MatrixProduct,
-  Pattern,
-  RotateAndAdd,
-  WeightedSum,
-} from '../../../model/regions.ts'
+import type { Diagonal, MatrixProduct, Pattern, RotateAndAdd, WeightedSum } from './patterns.ts'
 
 const FEWEST = { rotations: 2, weights: 3, diagonals: 4 }
 

@@ -167,8 +167,5 @@ export function sealFlow(
   const inTheClear = clearNodes(workshop, clear, vertices.slice(steps.length), all, (...opened) =>
     coding.opened(...opened),
   )
-  const repeats = plan.regions.flatMap((region) =>
-    region.kind === 'repeat' ? [[...region.starts, region.end]] : [],
-  )
-  return { nodes: [...nodes, ...inTheClear], outputs, repeats }
+  return { nodes: [...nodes, ...inTheClear], outputs, repeats: plan.repeats }
 }

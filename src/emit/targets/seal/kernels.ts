@@ -1,5 +1,5 @@
 import type { Plan } from '../../../model/plan.ts'
-import type { Pattern } from '../../../model/regions.ts'
+import type { Pattern } from './patterns.ts'
 import { define } from '../../module/module.ts'
 import type { Snippet } from '../../module/snippet.ts'
 import type { Printer } from '../../printers/printer.ts'
@@ -41,8 +41,7 @@ export function patternsOf(plan: Plan, graph: Graph, coding: Coding): Pattern[] 
     )
     return ciphertexts.every(isHidden) && encodesOf(pattern).every(isPlain)
   }
-  const recorded = plan.regions.filter((region) => region.kind !== 'repeat')
-  return (recorded.length > 0 ? recorded : findPatterns(plan, kept)).filter(fits)
+  return findPatterns(plan, kept).filter(fits)
 }
 
 /** What a pattern's last step becomes. */

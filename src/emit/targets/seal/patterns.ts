@@ -1,4 +1,4 @@
-// What a run of steps is for, so that generated code can make it with a function or a loop.
+// What a run of steps is for, so that generated code can make it with a function.
 // Numbers are indices of steps, but for rotation steps. A rotation is rotateVector under CKKS and
 // rotateRows otherwise. Sums may be taken in another order, which changes no bit of the result.
 
@@ -48,16 +48,3 @@ export interface MatrixProduct extends Covering {
 
 /** Patterns share no step. */
 export type Pattern = RotateAndAdd | WeightedSum | MatrixProduct
-
-/**
- * The rounds of a `for` loop, or the work on each ciphertext of a large value. A round is the steps
- * from its start up to the next one's. Those that make the same calls become a loop.
- */
-interface Repeat {
-  kind: 'repeat'
-  starts: number[]
-  /** The step after the last round. */
-  end: number
-}
-
-export type Region = Pattern | Repeat
