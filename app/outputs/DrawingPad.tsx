@@ -1,5 +1,6 @@
 import { Eraser } from 'lucide-react'
 import { useEffect, useRef, type PointerEvent, type ReactNode } from 'react'
+import { attempt, FileFault } from '../../src/formats/fault.ts'
 import { readNpy, writeNpy } from '../../src/formats/numpy/npy.ts'
 import { runAll } from '../state/running.ts'
 import { currentSource, editSource } from '../state/workspace.ts'
@@ -47,8 +48,16 @@ function show(pad: CanvasRenderingContext2D, file: Uint8Array): void {
   })
 }
 
-/** Each stroke replaces the workspace's drawing, and runs the program. */
+/** Nothing for a file of that name that is no such drawing, since a stroke would replace it. */
 export function DrawingPad({ file }: { file: Uint8Array }): ReactNode {
+  const array = attempt(() => readNpy(file))
+  return (
+    !(array instanceof FileFault) && array.shape.join() === `${SIDE},${SIDE}` && <Pad file={file} />
+  )
+}
+
+/** Each stroke replaces the workspace's drawing, and runs the program. */
+function Pad({ file }: { file: Uint8Array }): ReactNode {
   const canvas = useRef<HTMLCanvasElement>(null)
   /** The file that the strokes on the pad made; any other is wiped by the first stroke. */
   const drawn = useRef<Uint8Array | null>(null)
