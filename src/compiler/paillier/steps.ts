@@ -223,15 +223,25 @@ export class StepBuilder {
     return this.push(node, { op: 'addPlain', plain: plainOf(term, digits) }, [a], facts)
   }
 
-  private linear(node: Node, a: number, { map, weights: held }: NodeMap): number {
-    const step = this.steps[a]
+  /** The values of a step in a row, and then a zero. */
+  private withZero(node: Node, a: number): number {
+    const { shape, digits, bounds, error } = this.steps[a]
+    const zero = this.encrypt(node, constantOperand([0n]), digits, [1])
+    const facts = { digits, error, bounds: hull([bounds, [0n, 0n]]) }
+    return this.push({ ...node, shape: [lengthOf(shape) + 1] }, { op: 'concat' }, [a, zero], facts)
+  }
+
+  private linear(node: Node, operand: number, { map, weights: held }: NodeMap): number {
     const rows: { weight: number; position: number }[][] = []
     forEachRow(map, (row, columns, weights) => {
       const terms = Array.from(columns, (position, k) => ({ weight: weights[k], position }))
       rows[row] = terms.filter(({ position }) => position >= 0)
     })
-    if (rows.some((row) => row.length === 0))
-      refuse('unsupported', node.span, 'Under Paillier, padding must be narrower than the window.')
+    // A window that lies wholly in the padding still needs a ciphertext to be the sum of.
+    const empty = rows.filter((row) => row.length === 0)
+    for (const row of empty) row.push({ weight: 0, position: lengthOf(this.steps[operand].shape) })
+    const a = empty.length > 0 ? this.withZero(node, operand) : operand
+    const step = this.steps[a]
     if (!map.weighted && map.terms === 1) {
       const { bounds, digits, error } = step
       const positions = rows.map(([{ position }]) => position)

@@ -321,3 +321,10 @@ test('a client line does what Paillier cannot, at the cost of a round', async ()
   const broken = await run(program.replace('in 0..5', 'in 0..4'))
   expect(errorsOf(broken).map(({ code }) => code)).toEqual(['out-of-range'])
 })
+
+test('a window that lies wholly in the padding gives 0', async () => {
+  const result = await run(
+    'secret x = [[2, -3]] in -9..9\ny = conv(x, [[5]], padding: 1)\noutput y',
+  )
+  expect(valuesOf(result).y.map(Number)).toEqual([0, 0, 0, 0, 0, 10, -15, 0, 0, 0, 0, 0])
+})
