@@ -1,4 +1,5 @@
 import { useMemo, type ReactNode } from 'react'
+import { isOp, traitsOf } from '../../src/model/operations.ts'
 import type { RunResult } from '../../src/session/protocol.ts'
 import { hasScale } from '../parameters/scheme.ts'
 import { select } from '../state/view.ts'
@@ -24,7 +25,7 @@ function barsOf({ trace, steps }: RunResult): Bar[] {
     const bits = noiseBudget ?? precisionBits
     if (bits === null || steps[step].result !== 'ciphertext') return []
     const { span, op, stage } = steps[step]
-    const isRefreshed = stage > 0 && op.startsWith('encrypt')
+    const isRefreshed = stage > 0 && isOp(op) && traitsOf(op).encrypts === true
     return { step, line: span.line, bits, isWrong: verdict === 'wrong', isRefreshed }
   })
 }

@@ -55,7 +55,7 @@ export function SlotMap({ layout, slotCount }: SlotMapProps): ReactNode {
         onPointerMove={point}
         onPointerLeave={() => setPointed(null)}
       />
-      <p className="muted small slot-map-caption">
+      <p className="muted small">
         {pointed === null
           ? `A row is ${columns} slots. The first value is blue and the last is orange.`
           : `Slot ${pointed} holds ${held < 0 ? 'no value' : `value [${placeOf(held, shape)}]`}.`}

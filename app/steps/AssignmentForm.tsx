@@ -8,7 +8,7 @@ import { Checkbox, Field, TextField, TextInput, VERBATIM } from '../ui/Field.tsx
 import { Form } from '../ui/Form.tsx'
 import { Select } from '../ui/Select.tsx'
 import { readRange } from '../variables/data-form.ts'
-import type { Ends } from '../variables/RangeGrid.tsx'
+import { EndFields, type Ends } from '../variables/RangeGrid.tsx'
 import { readExpression, readTexts, readValues, type Reading } from '../variables/values.ts'
 import { CATALOG, type Entry, type Slot } from './catalog.ts'
 import { nameProblem } from './naming.ts'
@@ -189,20 +189,11 @@ export function AssignmentForm(props: AssignmentFormProps): ReactNode {
         </Checkbox>
       )}
       {client && (
-        <div className="fields">
-          <TextField
-            label="Range from"
-            placeholder="automatic"
-            value={client[0]}
-            onChange={(low) => update({ client: [low, client[1]] })}
-          />
-          <TextField
-            label="Range to"
-            placeholder="automatic"
-            value={client[1]}
-            onChange={(high) => update({ client: [client[0], high] })}
-          />
-        </div>
+        <EndFields
+          ends={client}
+          placeholder="automatic"
+          onChange={(ends) => update({ client: ends })}
+        />
       )}
       {(entry || formula) && (
         <Preview line={line} problem={problem}>

@@ -1,9 +1,9 @@
 import { useState, type ReactNode } from 'react'
 import { currentSource } from '../state/workspace.ts'
-import { Problem, TextField } from '../ui/Field.tsx'
+import { Problem } from '../ui/Field.tsx'
 import { analyze } from '../worker/analyst.ts'
 import { isFailure } from '../worker/connection.ts'
-import { asEnds, RangeGrid, type Ends } from './RangeGrid.tsx'
+import { asEnds, EndFields, RangeGrid, type Ends } from './RangeGrid.tsx'
 
 interface RangeFieldsProps {
   ranges: Ends[]
@@ -16,7 +16,6 @@ interface RangeFieldsProps {
 /** One range, or one for each column, typed or filled in from the data. */
 export function RangeFields({ ranges, isSecret, data, onChange }: RangeFieldsProps): ReactNode {
   const [problem, setProblem] = useState<string | null>(null)
-  const [[low, high]] = ranges
   const placeholder = isSecret ? 'automatic' : 'none'
 
   async function fill(): Promise<void> {
@@ -33,20 +32,11 @@ export function RangeFields({ ranges, isSecret, data, onChange }: RangeFieldsPro
       {ranges.length > 1 ? (
         <RangeGrid ranges={ranges} onChange={onChange} />
       ) : (
-        <div className="fields">
-          <TextField
-            label="Range from"
-            placeholder={placeholder}
-            value={low}
-            onChange={(end) => onChange([[end, high]])}
-          />
-          <TextField
-            label="Range to"
-            placeholder={placeholder}
-            value={high}
-            onChange={(end) => onChange([[low, end]])}
-          />
-        </div>
+        <EndFields
+          ends={ranges[0]}
+          placeholder={placeholder}
+          onChange={(ends) => onChange([ends])}
+        />
       )}
       <p className="row small muted range-actions">
         <button type="button" className="link" disabled={!data} onClick={() => void fill()}>

@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react'
 import type { Extent } from '../../src/math/round-range.ts'
-import { TextInput } from '../ui/Field.tsx'
+import { TextField, TextInput } from '../ui/Field.tsx'
 import './variables.css'
 
 export type Ends = [low: string, high: string]
@@ -39,5 +39,31 @@ export function RangeGrid({ ranges, titles = [], onChange }: RangeGridProps): Re
         )
       })}
     </ul>
+  )
+}
+
+interface EndFieldsProps {
+  ends: Ends
+  placeholder: string
+  onChange: (ends: Ends) => void
+}
+
+/** One range for all values. */
+export function EndFields({ ends: [low, high], placeholder, onChange }: EndFieldsProps): ReactNode {
+  return (
+    <div className="fields">
+      <TextField
+        label="Range from"
+        placeholder={placeholder}
+        value={low}
+        onChange={(end) => onChange([end, high])}
+      />
+      <TextField
+        label="Range to"
+        placeholder={placeholder}
+        value={high}
+        onChange={(end) => onChange([low, end])}
+      />
+    </div>
   )
 }

@@ -158,10 +158,10 @@ function declarationLines(declaration: Declaration): Line[] {
   }
 }
 
-/** In the order of import sorters: whole modules first, and constants before classes and functions. */
 /** Where ruff and isort wrap an import unless they are told otherwise. */
 const IMPORT_WIDTH = 88
 
+/** In the order of import sorters: whole modules first, and constants before classes and functions. */
 function importLines(imports: Import[]): Line[] {
   const alphabetical = (a: string, b: string): number =>
     a.toLowerCase() < b.toLowerCase() ? -1 : 1

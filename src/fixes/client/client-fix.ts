@@ -7,14 +7,13 @@ import { roundsOf, type Draft, type Drafter } from './draft.ts'
 import { moved, REACHES } from './moves.ts'
 import { withBounds } from './ranges.ts'
 import { refreshedTexts } from './refreshes.ts'
+import { isAt } from './split-line.ts'
 
 // Each draft is a whole compilation.
 const MOST_DRAFTS = 32
 
 const isCostly = ({ kind, holds }: Node): boolean =>
   holds !== 'data' && (kind === 'approximate' || kind === 'compare')
-
-const isAt = (a: Span, b: Span): boolean => a.start === b.start && a.end === b.end
 
 /** Whether client lines might mend a diagnostic. */
 function isForClient({ circuit: { nodes } }: Draft, diagnostic: Diagnostic): boolean {

@@ -7,7 +7,7 @@ import { groupBy } from '../../math/group-by.ts'
 import { isSmooth } from '../../math/real-functions.ts'
 import type { Span } from '../../model/diagnostic.ts'
 import type { Draft } from './draft.ts'
-import { contains, namerFor, pathTo, splitLine } from './split-line.ts'
+import { isAt, namerFor, pathTo, splitLine } from './split-line.ts'
 
 /**
  * How much goes to the client: the operations alone, also the elementwise steps after them, or also
@@ -66,8 +66,7 @@ export function moved(draft: Draft, spans: Span[], reach: Reach): string {
   )
   const leadsToPolynomial = (part: Expression): boolean =>
     costsNothing(part) &&
-    (smooth.some(({ span }) => contains(span, part.span) && contains(part.span, span)) ||
-      children(part).some(leadsToPolynomial))
+    (smooth.some(({ span }) => isAt(span, part.span)) || children(part).some(leadsToPolynomial))
 
   const sites = spans.flatMap((span) => pathTo(program, span) ?? [])
   const edits = [...groupBy(sites, ({ statement }) => statement)].map(([statement, here]) => {

@@ -5,7 +5,7 @@ import type { Expression, Statement, StatementOf } from '../../language/syntax.t
 import { groupBy } from '../../math/group-by.ts'
 import type { Draft } from './draft.ts'
 import { rangeClause } from './ranges.ts'
-import { contains, lineBreakAt, namerFor, splitLine, type Assignment } from './split-line.ts'
+import { contains, isAt, lineBreakAt, namerFor, splitLine, type Assignment } from './split-line.ts'
 
 type Loop = StatementOf<'for'>
 
@@ -64,8 +64,7 @@ class Refresher {
         const standing = parts.filter((part) =>
           part.kind === 'name'
             ? this.nodeNamed(part.name, statement) === operand
-            : contains(part.span, span) &&
-              contains(span, part.span) &&
+            : isAt(part.span, span) &&
               span.end - span.start < nodes[index].span.end - nodes[index].span.start,
         )
         for (const part of standing) refreshed.set(part, rangeClause(this.draft, [operand]))

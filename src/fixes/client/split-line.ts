@@ -19,6 +19,8 @@ export interface Split {
 export const contains = (outer: Span, inner: Span): boolean =>
   outer.start <= inner.start && inner.end <= outer.end
 
+export const isAt = (a: Span, b: Span): boolean => a.start === b.start && a.end === b.end
+
 /** The server's assignment around a span, and its expressions from the whole value down to the span. */
 export function pathTo(
   program: Program,

@@ -40,6 +40,7 @@ export class SealRun implements FinishedRun {
   private readonly options: ExecutionOptions
   private readonly ms: Execution['ms']
   private readonly diagnosis: Diagnosis
+  private readonly nodeOfStep: Map<number, number>
   private execution: Execution
 
   constructor(
@@ -57,6 +58,7 @@ export class SealRun implements FinishedRun {
     )
     this.compiled = compiled
     this.pooled = pooled
+    this.nodeOfStep = this.nodesByStep()
     const includes = (index: number): boolean => included.has(index)
     this.options = { trace, fresh: false, once, includes, onProgress }
     this.execution = this.execute({ fresh })
@@ -83,11 +85,10 @@ export class SealRun implements FinishedRun {
 
   result(): RunResult {
     const { diagnostics, outputs } = this.diagnosis
-    const nodes = this.nodesByStep()
     return runResult(summarize(this.compiled), {
       diagnostics,
       trace: this.execution.entries.map((entry, index) =>
-        this.traceOf(entry, index, nodes.get(index)),
+        this.traceOf(entry, index, this.nodeOfStep.get(index)),
       ),
       outputs,
       ms: { ...NO_TIME, ...this.ms },
@@ -177,7 +178,7 @@ export class SealRun implements FinishedRun {
   /** Undefined for a step that is no value of the program, such as a partial sum. */
   private layoutOf(index: number): StepDetail['layout'] {
     const { prepared, schedule } = this.compiled
-    const node = this.nodesByStep().get(index)
+    const node = this.nodeOfStep.get(index)
     const placements = node === undefined ? null : schedule.placements[node]
     if (node === undefined || !placements) return undefined
     const part = schedule.parts[node]?.findIndex(({ step }) => step === index) ?? 0
@@ -198,7 +199,7 @@ export class SealRun implements FinishedRun {
     const fromFile = [...valueAncestry(plan, [index])].some((source) => plan.steps[source].load)
     const reading = read?.reading ?? content?.reading ?? 'slots'
 
-    const node = this.nodesByStep().get(index)
+    const node = this.nodeOfStep.get(index)
     const room = slotCount(plan.parameters)
     const layout = this.layoutOf(index)
     const indices = layout ? indicesBySlot(layout.placement) : null
