@@ -68,3 +68,16 @@ test('the variable form fills a range for each column, and shows it again', asyn
   await stepRow(page, 'people').locator('[data-line]').dblclick()
   await expect(dialog(page).getByLabel('Column 1 to')).toHaveValue('120')
 })
+
+test('groups are not taken from a table if a text would change in quotes', async ({ page }) => {
+  await visit(page)
+  const buffer = Buffer.from('Shop,Takings\n"Al\'s ""Bar""",10\nBern,3\nBern,4\n')
+  await drop(page, { name: 'shops.csv', buffer })
+  await dialog(page).getByRole('checkbox', { name: 'Shop', exact: true }).check()
+  await expect(dialog(page)).toContainText('3 texts, 2 different')
+  await button(dialog(page), 'Load').click()
+  await expectValues(page, 'Takings', [10, 3, 4])
+  await findStep(page, 'group by')
+  await expect(dialog(page).getByLabel('Operand keys')).toHaveValue('Shop')
+  await expect(dialog(page)).not.toContainText('as the groups')
+})

@@ -1,6 +1,6 @@
 import { useState, type ReactNode } from 'react'
 import type { Scheme } from '../../src/model/parameters.ts'
-import { writeText } from '../../src/model/tables.ts'
+import { isQuotable, writeText } from '../../src/model/tables.ts'
 import { useAnalysis } from '../state/results.ts'
 import { capitalized } from '../files/names.ts'
 import { KeySetField } from '../keys/KeySetField.tsx'
@@ -106,7 +106,7 @@ export function AssignmentForm(props: AssignmentFormProps): ReactNode {
     client ? !found.raw : !(obstacleTo(found, scope) ?? schemeNeededBy(found, scheme))
   const calls = CATALOG.filter((found) => found === entry || isOffered(found))
   const keys = useAnalysis()?.variables.findLast(
-    (found) => found.distinct && operands.includes(found.name),
+    (found) => found.distinct?.every(isQuotable) && operands.includes(found.name),
   )
   const groupsAt =
     entry?.slots.findIndex((slot) => slot.name === 'groups' && slot.kind === 'list') ?? -1

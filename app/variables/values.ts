@@ -3,7 +3,12 @@ import { readPasted } from '../../src/formats/table/pasted.ts'
 import { parse } from '../../src/language/parser.ts'
 import type { Expression } from '../../src/language/syntax.ts'
 import { realPart } from '../../src/math/scalar.ts'
-import { writeText, type TableChoice, type TableOptions } from '../../src/model/tables.ts'
+import {
+  isQuotable,
+  writeText,
+  type TableChoice,
+  type TableOptions,
+} from '../../src/model/tables.ts'
 import { describeShape } from '../../src/model/values.ts'
 
 export type Reading =
@@ -78,7 +83,7 @@ export function readTexts(typed: string): Reading {
     .map((line) => line.trim())
     .filter(Boolean)
   if (texts.length === 0) return { problem: 'Enter at least one text.' }
-  const unquotable = texts.find((text) => text.includes('"') && text.includes("'"))
+  const unquotable = texts.find((text) => !isQuotable(text))
   if (unquotable)
     return { problem: `${unquotable} has both kinds of quotation mark. Load it from a table.` }
   return listOf(texts.map(writeText))

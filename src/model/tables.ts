@@ -54,5 +54,9 @@ export function writeTableOptions(options: TableOptions): string[] {
 export const writeText = (text: string): string =>
   text.includes('"') && !text.includes("'") ? `'${text}'` : `"${text.replaceAll('"', "'")}"`
 
+/** Whether `writeText` gives just this text. Data must, since it is compared exactly. */
+export const isQuotable = (text: string): boolean =>
+  !/[\r\n]/.test(text) && !(text.includes('"') && text.includes("'"))
+
 export const writeColumn = (column: Column): string =>
   typeof column === 'string' ? writeText(column) : String(column)
