@@ -39,7 +39,12 @@ test.each([
   encoder.encode(BigInt64Array.from(vector, BigInt), plain)
   expect(held()).toBe(textOf(toPolynomial(a)))
 
-  new seal.Encryptor(context, keys.createPublicKey()).encrypt(plain, cipher)
+  // A public key is multiplied by N digits of -1, 0 or 1. At N = 4 all are 0 once in 81 times,
+  // and SEAL refuses to rotate what that gives.
+  new seal.Encryptor(context, keys.createPublicKey(), keys.secretKey()).encryptSymmetric(
+    plain,
+    cipher,
+  )
   const decryptor = new seal.Decryptor(context, keys.secretKey())
   evaluator.rotateRows(cipher, 1, galoisKeys, turned)
   decryptor.decrypt(turned, plain)
