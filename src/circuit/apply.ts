@@ -18,10 +18,6 @@ export function apply(
   operands: Value[],
   shape: Shape,
 ): Value {
-  if (shape.length > LIMITS.axes) {
-    const message = `This has ${shape.length} axes; a value may have ${LIMITS.axes}.`
-    refuse('limit', builder.span, message)
-  }
   if (operands.some((operand) => builder.isSecret(operand)))
     return managed(builder, body, operands, shape)
   if (operands.some(({ kind }) => kind === 'node')) {

@@ -30,7 +30,7 @@ export const subscripted = (builder: CircuitBuilder, x: Value, subscripts: Subsc
 function picked(builder: CircuitBuilder, x: Value, subscripts: Subscript[]): Value {
   const shape = builder.shapeOf(x)
   const given = subscripts.filter(({ kind }) => kind !== 'newAxis').length
-  if (shape.length === 0)
+  if (shape.length === 0 && given > 0)
     refuse('type', builder.span, 'This is a scalar; only a vector or a matrix can be indexed.')
   if (given > shape.length) {
     const message = `This gives ${plural(given, 'position')}, but ${describeShape(shape)} takes at most ${shape.length}.`

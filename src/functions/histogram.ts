@@ -4,7 +4,7 @@ import { sum } from '../circuit/arrays.ts'
 import type { CircuitBuilder } from '../circuit/builder.ts'
 import { compare } from '../circuit/queries/comparison.ts'
 import { knownToBe } from '../circuit/queries/sides.ts'
-import { clear, integers, type Value } from '../circuit/values.ts'
+import { clear, integers, scalar, type Value } from '../circuit/values.ts'
 import { concat, reshape, slice } from '../circuit/views.ts'
 import { realPart, type Scalar } from '../math/scalar.ts'
 import { refuse } from '../model/diagnostic.ts'
@@ -35,9 +35,13 @@ function countsBelow(builder: CircuitBuilder, x: Value, edges: Real[]): Value {
   const first = edges.filter((edge, at) => edge < low || (edge <= low && at < edges.length - 1))
   const last = edges.filter((edge, at) => edge > high || (edge >= high && at === edges.length - 1))
   const inner = edges.slice(first.length, edges.length - last.length)
+  // No value is below the low end, but one that lies on it belongs in a bin that ends there.
+  const notAbove = (): Value =>
+    subtract(builder, integers([count]), sum(builder, compare(builder, '>', x, scalar(low)), null))
+  const endsAtLow = last.length === 0 && Number(edges.at(-1)) === low
   return concat(builder, [
     ...(first.length > 0 ? [integers(first.map(() => 0))] : []),
-    ...(inner.length > 0 ? [below(inner)] : []),
+    ...(inner.length > 0 ? [endsAtLow ? notAbove() : below(inner)] : []),
     ...(last.length > 0 ? [integers(last.map(() => count))] : []),
   ])
 }

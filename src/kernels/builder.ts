@@ -37,13 +37,15 @@ export class SlotBuilder {
   private readonly lastRotations = new Map<string, { by: number; result: Term }>()
   private readonly constantOf: (node: number) => Values | null
   private readonly cancellation: Cancellation
+  private readonly plainModulus: bigint | null
 
   /** `constantOf` gives the numbers of a source that is a constant. */
   constructor(
-    parameters: Pick<SealParameters, 'scheme' | 'degree'>,
+    parameters: Pick<SealParameters, 'scheme' | 'degree' | 'plainModulus'>,
     constantOf: (node: number) => Values | null,
   ) {
     this.constantOf = constantOf
+    this.plainModulus = parameters.plainModulus
     this.slotCount = slotCount(parameters)
     this.rowSize = parameters.degree / 2
     this.exact = parameters.scheme !== 'ckks'
@@ -54,6 +56,11 @@ export class SlotBuilder {
   /** A whole number in the scheme's own kind. */
   number(value: number): Scalar {
     return this.exact ? BigInt(value) : value
+  }
+
+  /** A multiple of the plain modulus is 0 in a slot, and powers of known numbers must not grow. */
+  private inSlot(x: Scalar): Scalar {
+    return this.plainModulus !== null && typeof x === 'bigint' ? x % this.plainModulus : x
   }
 
   magnitude(term: Term): number {
@@ -146,7 +153,7 @@ export class SlotBuilder {
       typeof term !== 'number' &&
       term.period === 1 &&
       !term.source &&
-      scalars.equals(term.values[0], value)
+      scalars.equals(this.inSlot(term.values[0]), value)
     )
   }
 
@@ -157,7 +164,7 @@ export class SlotBuilder {
     const period = Math.max(x.period ?? this.slotCount, y.period ?? this.slotCount)
     const [left, right] = [x, y].map((slots) => firstSlots(slots, period, this.number(0)))
     return this.simplified({
-      values: left.map((value, i) => scalars[operation](value, right[i])),
+      values: left.map((value, i) => this.inSlot(scalars[operation](value, right[i]))),
       period,
     })
   }

@@ -3,6 +3,7 @@ import { bitLength } from '../math/modular.ts'
 import * as scalars from '../math/scalar.ts'
 import { refuse } from '../model/diagnostic.ts'
 import { LIMITS } from '../model/limits.ts'
+import { powerRange } from './power.ts'
 import type { Elementwise } from './primitive.ts'
 
 /** In the clear: any number to any real power. Integers to whole powers stay exact. */
@@ -20,7 +21,9 @@ export const raise: Elementwise<'raise'> = {
     if (exponent >= 0n) return result
     return scalars.isZero(result) ? Infinity : scalars.divide(1n, result)
   },
-  range(_, x, y) {
+  range({ complex }, x, y) {
+    const isWhole = y.low === y.high && Number.isInteger(y.low)
+    if (isWhole && (y.low >= 0 || x.high < 0)) return powerRange(x, y.low, complex)
     if (x.low < 0) return UNBOUNDED
     return around([x.low, x.high].flatMap((base) => [base ** y.low, base ** y.high]))
   },

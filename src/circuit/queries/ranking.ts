@@ -1,5 +1,6 @@
 // Order by comparing all pairs at once (Mazzone and others, 2025). A value's rank is the number of
 // others that come before it, with ties going by position. Its depth hardly grows with the length.
+import { width } from '../../math/interval.ts'
 import * as scalars from '../../math/scalar.ts'
 import type { OrderName } from '../../model/circuit.ts'
 import { refuse } from '../../model/diagnostic.ts'
@@ -137,7 +138,9 @@ export function order(
   // A real maximum is continuous, so pairs can meet with no gap.
   if (!builder.exact && (fn === 'max' || fn === 'min'))
     return tournament(builder, runs, last, (a, b) => realFunction(builder, fn, a, b))
-  if (builder.shapeOf(runs)[last] === 1) {
+  // Under CKKS a tie is only noticed where the values could also differ.
+  const areAllEqual = !builder.exact && width(builder.rangeOf(x)) === 0
+  if (builder.shapeOf(runs)[last] === 1 || areAllEqual) {
     const isPlace = fn === 'argmax' || fn === 'argmin'
     return isPlace
       ? clear(

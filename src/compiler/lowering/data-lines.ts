@@ -5,7 +5,7 @@ import { clear, type Clear, type Texts, type Value } from '../../circuit/values.
 import { broadcastIndices, broadcastShape, sameSizes } from '../../math/indexing.ts'
 import { formatScalar, realPart } from '../../math/scalar.ts'
 import { TEXT_CODES } from '../../math/text-code.ts'
-import { refuse } from '../../model/diagnostic.ts'
+import { refuse, warning, type Diagnostic } from '../../model/diagnostic.ts'
 import {
   describeShape,
   type Ends,
@@ -135,11 +135,20 @@ export function textLine(
 
 /**
  * Settles which public inputs generated code can replace: those with a range whose values shaped
- * nothing, and those without one that only raw calls read.
+ * nothing, and those without one that only raw calls read. It warns of a range that is in vain.
  */
-export function settleReplaceable({ circuit, foldedInputs, wholeInputs }: CircuitBuilder): void {
+export function settleReplaceable({
+  circuit,
+  foldedInputs,
+  wholeInputs,
+}: CircuitBuilder): Diagnostic[] {
+  const warnings: Diagnostic[] = []
   circuit.inputs.forEach((input, index) => {
     if (input.secret) return
+    if (input.replaceable && foldedInputs.has(index)) {
+      const message = `${input.name} has a range, but its values decide which calls are made, as an index, a size or an exponent does. So generated code holds them, and cannot take others.`
+      warnings.push(warning('unsupported', input.span, message))
+    }
     const constants =
       foldedInputs.has(index) || input.range.low === input.range.high
         ? []
@@ -159,6 +168,7 @@ export function settleReplaceable({ circuit, foldedInputs, wholeInputs }: Circui
       }
     }
   })
+  return warnings
 }
 
 export function loadLine(

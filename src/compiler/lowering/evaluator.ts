@@ -108,7 +108,7 @@ export class Evaluator {
       }
       case 'list': {
         const items = expression.items.map((item) => this.evaluate(item))
-        return list(this.at(span), items)
+        return this.withinAxes(list(this.at(span), items), span)
       }
       case 'negate': {
         if (expression.operand.kind === 'number')
@@ -119,11 +119,22 @@ export class Evaluator {
       case 'index': {
         const target = this.evaluate(expression.target)
         const subscripts = expression.subscripts.map((subscript) => this.subscript(subscript))
-        return subscripted(this.at(span), target, subscripts)
+        return this.withinAxes(subscripted(this.at(span), target, subscripts), span)
       }
       case 'call':
-        return this.call(expression)
+        return this.withinAxes(this.call(expression), span)
     }
+  }
+
+  /** The limit is for what a program holds. On the way there, a query takes a few axes more. */
+  private withinAxes(value: Value, span: Span): Value {
+    const axes = value.kind === 'text' ? 0 : this.builder.shapeOf(value).length
+    if (axes <= LIMITS.axes) return value
+    return refuse(
+      'limit',
+      this.at(span).span,
+      `This has ${axes} axes; a value may have ${LIMITS.axes}.`,
+    )
   }
 
   private subscript(written: WrittenSubscript): Subscript {

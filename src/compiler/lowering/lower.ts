@@ -25,8 +25,8 @@ export function lower(
   const builder = new CircuitBuilder(target, reader)
   const walker = new StatementWalker(builder, target.keySets)
   walker.block(program.statements, false)
-  settleReplaceable(builder)
-  return { circuit: builder.circuit, diagnostics: walker.diagnostics }
+  const warnings = settleReplaceable(builder)
+  return { circuit: builder.circuit, diagnostics: [...walker.diagnostics, ...warnings] }
 }
 
 class StatementWalker {

@@ -8,7 +8,6 @@ import type { BinaryOperator } from '../../language/syntax.ts'
 import { sameSizes } from '../../math/indexing.ts'
 import type { Comparison } from '../../math/scalar.ts'
 import { refuse } from '../../model/diagnostic.ts'
-import { LIMITS } from '../../model/limits.ts'
 import { describeShape } from '../../model/values.ts'
 
 type Operator = (builder: CircuitBuilder, a: Value, b: Value) => Value
@@ -55,8 +54,6 @@ export function list(builder: CircuitBuilder, items: Value[]): Value {
     const message = `Item ${odd + 1} of the list is ${describeShape(shapes[odd])}, but the first is ${describeShape(shape)}.`
     refuse('type', builder.span, message)
   }
-  if (shape.length >= LIMITS.axes)
-    refuse('limit', builder.span, `A value may have ${LIMITS.axes} axes.`)
   const rows =
     shape.length === 0 ? items : items.map((item) => reshape(builder, item, [1, ...shape]))
   return concat(builder, rows)

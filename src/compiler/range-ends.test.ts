@@ -1,0 +1,54 @@
+// Data at the very ends of its range, where a comparison is settled without being computed.
+import { expect, test } from 'vitest'
+import { compiled, errorOf, firstError, run, valuesOf } from '../../testing/programs.ts'
+
+const SMALL = 'security none\ndegree 1024\nprecision 4 bits'
+const CUBE = 'secret x = reshape([3, 1, 4, 1, 5, 9, 2, 6], [1, 1, 1, 2, 2, 2]) in 0..9'
+
+test.each([
+  ['ckks', 'secret x = [2, 2, 2] in 2..2\ny = argmax(x)', [0]],
+  ['ckks', 'secret x = [1, 2, 3] in 0..4\ny = sort(x * 0 + 1)', [1, 1, 1]],
+  ['ckks', `${SMALL}\nsecret x = [0.5, 0.9] in 0..1\ny = histogram(x, [-2, -1, 0])`, [0, 0]],
+  ['ckks', 'secret x = [-3, 2] in -3..3\nclient s = x ^ 2\ny = s + x', [6, 6]],
+  ['ckks', 'secret x = [-4, -2] in -4..-1\nclient s = x ^ -1\ny = s + x', [-4.25, -2.5]],
+  ['bfv', 'secret x = [5, 70000, 90] in 0..1000000\ny = clip(x, 10, 50000)', [10, 50000, 90]],
+  ['bfv', 'secret x = [0, 3] in 0..3\ny = clip(x, 5, 7) + 10 * clip(x, -7, -5)', [-45, -45]],
+  ['bfv', 'secret x = [0, 3] in 0..3\ny = clip(x, 2, 1)', [1, 1]],
+  ['bfv', 'plain 40961\nwrap allow\nsecret x = [1, 2]\ny = x * 40961 + x', [1, 2]],
+  [
+    'bgv',
+    'secret k = [2, 2] in 2..2\nsecret x = [1, 3]\ny = dot(x, abs(histogram(k > 3, [1, 2, 6])))',
+    [0],
+  ],
+  ['bfv', `${CUBE}\ny = maxpool(x, 2)`, [4, 9]],
+  ['bfv', 'secret x = 4\ny = x[None]', [4]],
+])('%s: %j', async (scheme, lines, right) => {
+  const program = `scheme ${scheme}\n${lines}\noutput y`
+  expect(firstError(program, compiled(program).diagnostics)).toBeNull()
+  expect(errorOf(valuesOf(await run(program, { trace: false }), 'y'), right)).toBeLessThan(1 / 16)
+})
+
+test('a real on the last edge of a histogram is not left out in silence', async () => {
+  const program = (x) =>
+    `scheme ckks\n${SMALL}\nsecret x = [0.5, ${x}] in 0..1\ny = histogram(x, [-1, 0])\noutput y`
+  const { diagnostics } = await run(program(0), { trace: false })
+  expect(firstError(program(0), diagnostics)).toEqual([
+    'precision-lost',
+    'y = histogram(x, [-1, 0])',
+  ])
+  // Generated code has no oracle, so there a guard must tell.
+  const { clear } = compiled(program(0.9)).plan
+  expect([...clear.values()].some(({ guard }) => guard)).toBe(true)
+})
+
+test.each([
+  ['x[None]', 'limit'],
+  ['[x, x]', 'limit'],
+  ['x[k]', 'unsupported'],
+  ['x ^ k', 'unsupported'],
+])('%s gets the diagnostic %s', (formula, code) => {
+  const { diagnostics } = compiled(
+    `scheme bfv\n${CUBE}\npublic k = 0 in 0..1\ny = ${formula}\noutput y`,
+  )
+  expect(diagnostics).toMatchObject([{ code }])
+})
