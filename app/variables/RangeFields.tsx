@@ -1,7 +1,7 @@
 import { useState, type ReactNode } from 'react'
 import { currentSource } from '../state/workspace.ts'
 import { Problem } from '../ui/Field.tsx'
-import { analyze } from '../worker/analyst.ts'
+import { rangesAround } from '../worker/analyst.ts'
 import { isFailure } from '../worker/connection.ts'
 import { asEnds, EndFields, RangeGrid, type Ends } from './RangeGrid.tsx'
 
@@ -20,12 +20,9 @@ export function RangeFields({ ranges, isSecret, data, onChange }: RangeFieldsPro
 
   async function fill(): Promise<void> {
     if (!data) return
-    const program = `${data.before}\nsecret _ = ${data.expression}`
-    const analysis = await analyze({ ...currentSource(), program })
-    if (isFailure(analysis)) return setProblem(analysis.failure)
-    const found = analysis.variables.find(({ name }) => name === '_')?.roundRanges
-    setProblem(found ? null : (analysis.diagnostics.at(0)?.message ?? 'It has no numbers.'))
-    if (found) onChange(found.map(asEnds))
+    const found = await rangesAround({ ...currentSource(), program: data.before }, data.expression)
+    setProblem(isFailure(found) ? found.failure : null)
+    if (!isFailure(found)) onChange(found.map(asEnds))
   }
   return (
     <>

@@ -1,3 +1,4 @@
+import type { Extent } from '../../src/math/round-range.ts'
 import type { Fix } from '../../src/model/diagnostic.ts'
 import type { Analysis, Failure, Source } from '../../src/session/protocol.ts'
 import type { WorkerApi } from './api.ts'
@@ -15,3 +16,9 @@ export const fit = ({ program, files }: Source): Promise<Fix | Failure> =>
 
 export const expand = ({ program, files }: Source): Promise<Fix | Failure> =>
   analyst.request<Fix | Failure>(files, (api) => api.expand(program))
+
+export const rangesAround = (
+  { program, files }: Source,
+  data: string,
+): Promise<Extent[] | Failure> =>
+  analyst.request<Extent[] | Failure>(files, (api) => api.rangesAround(program, data))

@@ -1,6 +1,7 @@
 import type { WasmSource } from '../../src/engines/seal/instance.ts'
 import type { Deployment } from '../../src/emit/project.ts'
 import type { describeProtocol, generateCode } from '../../src/session/code.ts'
+import type { rangesAround } from '../../src/session/column-ranges.ts'
 import type { Progress, SessionApi, Source, StoredKey } from '../../src/session/protocol.ts'
 import type { identify } from '../files/identify.ts'
 import type { pickFromTable } from '../files/data-files.ts'
@@ -41,6 +42,7 @@ export type WorkerApi = Screener &
   } & FileKeeper & {
     identify: Later<typeof identify>
     pickFromTable: Later<typeof pickFromTable>
+    rangesAround: WithProgram<typeof rangesAround>
     compileSeal: WasmSource
     /** The names of the kept files that hold a secret key. */
     secretFiles: () => Promise<string[]>

@@ -1,3 +1,4 @@
+import { rangesAround } from '../../src/session/column-ranges.ts'
 import { SealSession } from '../../src/session/seal-session.ts'
 import { sourceOf, updateFiles } from './files.ts'
 import { fileReaders } from './late-reader.ts'
@@ -35,6 +36,7 @@ export function wholeApi(events: Required<SessionEvents>): WorkerApi {
     analyze: async (program) => session.analyze(await ready(program)),
     fit: async (program) => session.fit(await ready(program)),
     expand: async (program) => session.expand(await ready(program)),
+    rangesAround: (program, data) => rangesAround(sourceOf(program), data),
     async run(program, options) {
       // The wasm arrives while the program is compiled. If it fails to, the run says so.
       browserWasm('throws').catch(() => null)

@@ -11,9 +11,20 @@ const LARGEST_KEPT_BYTES = 16 * 2 ** 20
 const pathOf = ({ keySet, parameters, kind, galoisStep }: KeyAddress): string =>
   JSON.stringify([keySet, parametersKey(parameters), kind, galoisStep])
 
+type Entry = KeyAddress & { size: number; bytes: Uint8Array | null; fingerprint?: string }
+
+/** A key that lives in wasm alone is told from the next by a random number. */
+function fingerprintOf(bytes: Uint8Array | null): string {
+  if (!bytes) return bytesToHex(crypto.getRandomValues(new Uint8Array(4)))
+  // Galois keys are mostly empty places, so the sample is spread over the whole key.
+  const stride = Math.max(1, Math.floor(bytes.length / 4096)) | 1
+  const sample = Uint8Array.from({ length: 4096 }, (_, i) => bytes[i * stride] ?? 0)
+  return bytesToHex(blake2b(sample, { dkLen: 4 }))
+}
+
 /** Generated keys as bytes, for every set and all parameters so far. They outlive wasm instances. */
 export class Vault {
-  private readonly entries = new Map<string, KeyListing & { bytes: Uint8Array | null }>()
+  private readonly entries = new Map<string, Entry>()
   private readonly onKey?: (key: StoredKey) => void
 
   constructor(onKey?: (key: StoredKey) => void) {
@@ -36,20 +47,18 @@ export class Vault {
       this.onKey?.(key)
       return
     }
-    const fingerprint = bytesToHex(crypto.getRandomValues(new Uint8Array(4)))
-    this.entries.set(pathOf(address), { ...address, size, fingerprint, bytes: null })
+    this.entries.set(pathOf(address), { ...address, size, bytes: null })
   }
 
   restore(key: StoredKey): void {
-    // Galois keys are mostly empty places, so the sample is spread over the whole key.
-    const stride = Math.max(1, Math.floor(key.bytes.length / 4096)) | 1
-    const sample = Uint8Array.from({ length: 4096 }, (_, i) => key.bytes[i * stride] ?? 0)
-    const fingerprint = bytesToHex(blake2b(sample, { dkLen: 4 }))
-    this.entries.set(pathOf(key), { ...key, size: key.bytes.length, fingerprint })
+    this.entries.set(pathOf(key), { ...key, size: key.bytes.length })
   }
 
   list(): KeyListing[] {
-    return [...this.entries.values()].map(({ bytes: _bytes, ...listing }) => listing)
+    return [...this.entries.values()].map((entry) => {
+      const { bytes, ...listing } = entry
+      return { ...listing, fingerprint: (entry.fingerprint ??= fingerprintOf(bytes)) }
+    })
   }
 
   forget(keySet: string, parameters: KeyParameters): void {

@@ -6,6 +6,8 @@ import type { Token } from './tokens.ts'
 
 export const spanOf = ({ start, end, line }: Span): Span => ({ start, end, line })
 
+const isLineEnd = ({ kind }: Token): boolean => kind === 'newline' || kind === 'disabled'
+
 function describe({ kind, text }: Token): string {
   if (kind === 'end' || kind === 'newline') return 'the end of the line'
   if (kind === 'unknown' && `"'`.includes(text)) return 'a quote that is never closed'
@@ -26,9 +28,7 @@ export class Cursor {
   }
 
   peek(ahead = 0): Token {
-    while (this.brackets && ['newline', 'disabled'].includes(this.tokens[this.position].kind)) {
-      this.position++
-    }
+    while (this.brackets && isLineEnd(this.tokens[this.position])) this.position++
     return this.tokens[Math.min(this.position + ahead, this.tokens.length - 1)]
   }
 

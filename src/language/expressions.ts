@@ -92,14 +92,19 @@ function parsePrimary(cursor: Cursor): Expression {
     }
   }
   if (!cursor.at('[')) cursor.fail('a value')
-  const items = cursor.bracketed(']', () =>
-    commaSeparated(cursor, ']', () => {
-      // Typed data is thousands of bare numbers, which need no descent through the operators.
-      const isBare = cursor.peek().kind === 'number' && cursor.at(',', 1)
-      return isBare ? parsePrimary(cursor) : parseExpression(cursor)
-    }),
-  )
+  const items = cursor.bracketed(']', () => commaSeparated(cursor, ']', () => parseItem(cursor)))
   return { kind: 'list', items, span: cursor.since(token) }
+}
+
+/** Typed data is thousands of bare numbers, which need no descent through the operators. */
+function parseItem(cursor: Cursor): Expression {
+  const first = cursor.peek()
+  const signs = Number(first.text === '-')
+  if (cursor.peek(signs).kind !== 'number' || !cursor.at(',', signs + 1))
+    return parseExpression(cursor)
+  if (signs === 0) return parsePrimary(cursor)
+  cursor.expect('-')
+  return { kind: 'negate', operand: parsePrimary(cursor), span: cursor.since(first) }
 }
 
 function parseNameOrCall(cursor: Cursor): Expression {

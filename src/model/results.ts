@@ -1,5 +1,4 @@
 // What analysing and running a program give. All of it survives structured cloning.
-import type { Extent } from '../math/round-range.ts'
 import type { Scalar } from '../math/scalar.ts'
 import type { Diagnostic } from './diagnostic.ts'
 import type { Files } from './files.ts'
@@ -41,8 +40,6 @@ export interface Variable {
   texts?: string[]
   /** Each text once, if they are few enough to be groups. */
   distinct?: string[]
-  /** For a secret's data: round ranges around each column, or one around all. */
-  roundRanges?: Extent[]
   /** The form in which the client sends it to a query, such as "16 bits". */
   encoding?: string
 }

@@ -1,13 +1,11 @@
 // The parts of an analysis and of a run that all schemes have in common.
-import { columnRanges } from '../math/round-range.ts'
 import type { Circuit } from '../model/circuit.ts'
 import { isError, type Diagnostic } from '../model/diagnostic.ts'
 import type { Analysis, Failure, Phase, RunResult, StepTrace, Variable } from '../model/results.ts'
-import type { Range, Tensor } from '../model/values.ts'
+import type { Range } from '../model/values.ts'
 
 const PREVIEW_LENGTH = 16
 const MOST_GROUPS = 100
-const MOST_COLUMN_RANGES = 200
 
 export const NOT_RUN: StepTrace = {
   status: 'skipped',
@@ -48,11 +46,6 @@ export function firstError(diagnostics: readonly Diagnostic[]): Failure {
   return { failure: first ? `Line ${first.span.line}: ${first.message}` : 'There is no program.' }
 }
 
-function roundRanges({ shape, values }: Tensor): Variable['roundRanges'] {
-  const isTable = shape.length === 2 && shape[1] <= MOST_COLUMN_RANGES
-  return columnRanges(values, isTable ? shape[1] : 1)
-}
-
 /** `planned` gives what a scheme's compiler made of a node. */
 export function variablesOf(
   circuit: Circuit,
@@ -74,7 +67,6 @@ export function variablesOf(
       preview: data && !texts ? Array.from(data.values.slice(0, PREVIEW_LENGTH)) : null,
       ...(texts && { texts: texts.slice(0, PREVIEW_LENGTH) }),
       ...(distinct.size > 0 && distinct.size <= MOST_GROUPS && { distinct: [...distinct].sort() }),
-      ...(data && node?.kind === 'input' && !texts && { roundRanges: roundRanges(data) }),
       ...(node?.encoding && { encoding: node.encoding }),
     }
   })

@@ -2,7 +2,7 @@ import { multiply, negate } from '../../circuit/arithmetic.ts'
 import type { CircuitBuilder } from '../../circuit/builder.ts'
 import { onClient, onServer } from '../../circuit/client.ts'
 import { subscripted, type Subscript } from '../../circuit/subscripts.ts'
-import { scalar, type Value } from '../../circuit/values.ts'
+import { clear, scalar, type Value } from '../../circuit/values.ts'
 import type { FunctionDefinition, Options } from '../../functions/definition.ts'
 import { FUNCTIONS, isFunctionName } from '../../functions/table.ts'
 import { helpWithFunction } from '../../language/habits.ts'
@@ -23,6 +23,13 @@ import { rawCall } from './raw-calls.ts'
 
 /** Thrown on reading a name whose own line is in error: that error says all there is to say. */
 export class AlreadyReported extends Error {}
+
+/** A number as it is typed, with its sign; null for any other expression. */
+function literalOf(expression: Expression): scalars.Scalar | null {
+  if (expression.kind === 'number') return expression.value
+  const negated = expression.kind === 'negate' ? expression.operand : null
+  return negated?.kind === 'number' ? scalars.negate(negated.value) : null
+}
 
 /** Turns expressions into values, with the names and functions defined so far. */
 export class Evaluator {
@@ -107,12 +114,18 @@ export class Evaluator {
         return (builder.isClientLine ? onClient : onServer)(builder, value)
       }
       case 'list': {
+        // Typed data is thousands of numbers, which need not each become a value first.
+        const numbers = expression.items.map(literalOf)
+        if (numbers.length > 0 && numbers.every((number) => number !== null)) {
+          this.at(span).reserve(numbers.length)
+          return clear([numbers.length], numbers)
+        }
         const items = expression.items.map((item) => this.evaluate(item))
         return this.withinAxes(list(this.at(span), items), span)
       }
       case 'negate': {
-        if (expression.operand.kind === 'number')
-          return scalar(scalars.negate(expression.operand.value))
+        const number = literalOf(expression)
+        if (number !== null) return scalar(number)
         const operand = this.evaluate(expression.operand)
         return negate(this.at(span), operand)
       }
