@@ -283,6 +283,12 @@ export class CircuitBuilder {
     if (value.kind === 'node') this.circuit.shapesRead.add(value.index)
   }
 
+  /** For a step that leaves an axis as it is only because of its size, as `x[:3]` does with three rows. */
+  noteSizeRead(value: Value, size: number): void {
+    const mayBeRows = this.circuit.inputs.some(({ secret, shape }) => secret && shape[0] === size)
+    if (mayBeRows) this.noteShapeRead(value)
+  }
+
   describe(value: Value): string {
     if (value.kind === 'text' || value.kind === 'list') return 'text in quotes'
     if (value.kind === 'texts') return 'text, which only ==, !=, isin and groupsum take'

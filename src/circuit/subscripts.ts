@@ -52,6 +52,8 @@ function picked(builder: CircuitBuilder, x: Value, subscripts: Subscript[]): Val
     axis++
     if (subscript.kind === 'slice') {
       const { start, count, step } = stretchOf(builder, subscript, size)
+      const hasEnd = subscript.from || subscript.to
+      if (hasEnd && count === size) builder.noteSizeRead(x, size)
       offset += start * stride
       kept.push({ size: count, stride: stride * step })
     } else if (picks)

@@ -73,7 +73,7 @@ export function assemble(
       (most, step) => (isServerWork(step) ? Math.max(most, step.stage) : most),
       0,
     ),
-    rows: freeRowsOf(circuit),
+    rows: freeRowsOf(prepared.lowered),
   }
   return { plan, keyProblems: diagnostics }
 }

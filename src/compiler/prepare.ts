@@ -9,12 +9,8 @@ import type { Assurance, Settings } from '../model/settings.ts'
 import { fitApproximations, isCorner, type NodeApproximation } from './approximations.ts'
 import type { GuardReading } from './guards/guard-builder.ts'
 import { addGuards } from './guards/guards.ts'
+import type { Lowered } from './lowering/lower.ts'
 import { rangeProblem } from './range-problems.ts'
-
-interface Lowered {
-  circuit: Circuit
-  diagnostics: Diagnostic[]
-}
 
 /** A circuit with all that is known about it before parameters are chosen. */
 export interface Prepared {

@@ -41,6 +41,23 @@ test('a real on the last edge of a histogram is not left out in silence', async 
   expect([...clear.values()].some(({ guard }) => guard)).toBe(true)
 })
 
+test('ranking too many values names the cause, and spares the other lines', () => {
+  const program =
+    'scheme bfv\nsecret x = 1..1000 in 0..5000\ny = max(x)\nz = x * (1..1000)\noutput y, z'
+  expect(compiled(program).diagnostics).toMatchObject([
+    { code: 'too-deep', message: expect.stringContaining('every pair of its 1000 values') },
+  ])
+})
+
+test('a mask that clears a whole ciphertext is no transparent product', () => {
+  const program = `scheme ckks\n${SMALL}
+secret a = reshape(linspace(0, 0.1, 1200), [3, 400]) in -1..4
+secret b = reshape(linspace(1, 2, 1200), [3, 400]) in 1..2
+y = concat(a > 0.5, b, axis: 1)
+output y`
+  expect(firstError(program, compiled(program).diagnostics)).toBeNull()
+})
+
 test.each([
   ['x[None]', 'limit'],
   ['[x, x]', 'limit'],

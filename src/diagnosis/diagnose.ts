@@ -7,7 +7,7 @@ import { functionLabel } from '../compiler/approximations.ts'
 import type { Planned } from '../compiler/compile.ts'
 import { radius } from '../math/interval.ts'
 import { formatScalar, realPart } from '../math/scalar.ts'
-import { ancestry } from '../model/circuit.ts'
+import { ancestry, type Node } from '../model/circuit.ts'
 import { error, inOrder, isError, warning, type Diagnostic } from '../model/diagnostic.ts'
 import type { OutputResult, Verdict } from '../model/results.ts'
 import type { Execution } from '../runtime/execution.ts'
@@ -16,6 +16,8 @@ import { describeMiss, judgeOutputs, truthOf, type JudgedOutput } from './output
 import { foreseen, mayHarm, unforeseen } from './refusals.ts'
 import { risks } from './risks.ts'
 import { StepVerdicts } from './steps.ts'
+
+const STEEP: Node['kind'][] = ['compare', 'floor', 'order', 'divide', 'raise', 'approximate']
 
 export interface Diagnosis {
   diagnostics: Diagnostic[]
@@ -136,6 +138,7 @@ class Judge {
     const message = `${output.name} differs from plain arithmetic${by}, although SEAL did what it was told. Please report this program.`
     found.push(
       this.insideGap(node) ??
+        this.magnifiedByClient(judged) ??
         (wasForeseen ? this.tooFine(judged, miss) : error('internal', output.span, message)),
     )
   }
@@ -151,6 +154,19 @@ class Judge {
     return error('precision-lost', circuit.nodes[node].span, message)
   }
 
+  /** A client line takes a decryption as exact, and a jump or a steep function can make its error large. */
+  private magnifiedByClient({ result, node, miss }: JudgedOutput): Diagnostic | null {
+    const { nodes } = this.compiled.prepared.circuit
+    const readsDecryption = (index: number): boolean =>
+      [...ancestry(nodes, [index])].some((at) => nodes[at].kind === 'decrypt')
+    const isSteep = (index: number): boolean =>
+      nodes[index].holds === 'data' && STEEP.includes(nodes[index].kind) && readsDecryption(index)
+    const first = [...ancestry(nodes, [node])].sort((a, b) => a - b).find(isSteep)
+    if (!miss || first === undefined || this.compiled.plan.parameters.scheme !== 'ckks') return null
+    const message = `${describeMiss(result, miss)} This step reads a decrypted value, which has a small error, and here that error makes a large difference. Ask for more precision, or round a value that should be whole before you use it.`
+    return { ...error('precision-lost', nodes[first].span, message), isOfData: true }
+  }
+
   private insideGap(output: number): Diagnostic | null {
     const { circuit, approximations } = this.compiled.prepared
     for (const index of [...ancestry(circuit.nodes, [output])].sort((a, b) => a - b)) {
@@ -163,7 +179,7 @@ class Judge {
       const [which, from] =
         node.operands.length > 1 ? ['the operands', 'apart'] : ['the operand', 'from 0']
       const message = `${functionLabel(node)} is a polynomial that is right only with ${which} at least ${formatScalar(gap, 3)} ${from}, a 32nd of the range, but at position ${closest.position} that is ${formatScalar(closest.distance, 3)}. A narrower range makes the gap smaller.`
-      return error('precision-lost', node.span, message)
+      return { ...error('precision-lost', node.span, message), isOfData: true }
     }
     return null
   }

@@ -71,8 +71,9 @@ class Fixer {
 
   private refit(
     compiled: Compiled,
-    { code, step }: Diagnostic,
+    { code, step, isOfData }: Diagnostic,
   ): ReturnType<typeof fitParameters> | null {
+    if (isOfData) return null
     const tooLong =
       code === 'out-of-range' &&
       compiled.plan?.steps.some(({ data }, i) => data && !compiled.states[i])

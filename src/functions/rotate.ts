@@ -14,7 +14,10 @@ export const rotate: FunctionDefinition = {
   build(builder, [x, by]) {
     const [count] = builder.shapeOf(x)
     const step = Number(reduce(builder.integerOf(by, 'The step'), BigInt(count ?? 1)))
-    if (step === 0) return x
+    if (step === 0) {
+      builder.noteSizeRead(x, count)
+      return x
+    }
     return views.take(builder, x, integers(upTo(count).map((i) => (i + step) % count)), 0)
   },
 }

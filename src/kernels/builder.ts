@@ -212,7 +212,8 @@ export class SlotBuilder {
     return this.once({ kind }, [left, b], this.magnitude(a) + this.magnitude(b))
   }
 
-  multiply(a: Term, b: Term): Term {
+  multiply(left: Term, right: Term): Term {
+    const [a, b] = [left, right].map((x) => (typeof x === 'number' ? x : this.simplified(x)))
     if (this.isConstant(a, 0) || this.isConstant(b, 0)) return this.zero
     if (this.isConstant(a, 1)) return b
     if (this.isConstant(b, 1)) return a

@@ -55,6 +55,8 @@ export interface Diagnostic {
   sealMessage?: string
   /** The plan step at fault, where there is one. */
   step?: number
+  /** Set where the data is the cause, so that other parameters would change nothing. */
+  isOfData?: true
   /** Text that is likely meant in place of the span. */
   suggestion?: string
   fix?: Fix

@@ -11,6 +11,7 @@ import { asData, expectAlike, isPrivate, isText, numbersOf } from '../text.ts'
 import { clear, scalar, type Value } from '../values.ts'
 import { commonShape } from '../views.ts'
 import { compareDigits } from './digits.ts'
+import { expectComparable } from './inexact.ts'
 import { heldByClient, keptByServer, type Held } from './sides.ts'
 
 // Up to this many differences a polynomial is cheap, and the input stays one plain ciphertext.
@@ -91,6 +92,7 @@ export function compare(
   const numbers = [a, b].map((x) => numbersOf(builder, x))
   const isEncrypted = isPrivate(builder, a) || isPrivate(builder, b)
   const sides = isEncrypted && (isText(a) ? textSides : integerSides)(builder, a, b)
+  if (asksEquality && !isEncrypted) expectComparable(builder, numbers[0], numbers[1])
   if (!sides) return arithmetic.compare(builder, comparison, numbers[0], numbers[1])
 
   const shape = commonShape(builder, numbers[0], numbers[1])

@@ -3,7 +3,7 @@
 import { width } from '../../math/interval.ts'
 import * as scalars from '../../math/scalar.ts'
 import type { OrderName } from '../../model/circuit.ts'
-import { refuse } from '../../model/diagnostic.ts'
+import { attempt, Refusal, refuse } from '../../model/diagnostic.ts'
 import { lengthOf } from '../../model/values.ts'
 import { evaluate } from '../../primitives/table.ts'
 import { composite } from '../apply.ts'
@@ -121,6 +121,17 @@ const ON_RUNS: Record<OrderName, (runs: Runs) => Value> = {
   sort: (runs) => runs.sorted(),
 }
 
+/** The pairs pass a limit long before the values do, and then the message must say so. */
+function byAllPairs(builder: CircuitBuilder, fn: OrderName, runs: Value): Value {
+  const made = { ...builder.made }
+  const outcome = attempt(() => ON_RUNS[fn](new Runs(builder, runs)))
+  if (!(outcome instanceof Refusal)) return outcome
+  if (outcome.diagnostic.code !== 'limit') throw outcome
+  Object.assign(builder.made, made)
+  const message = `${fn} compares every pair of its ${builder.shapeOf(runs).at(-1)} values, and those are too many. Rank fewer at a time, or rank them on a client line.`
+  return refuse('too-deep', builder.span, message)
+}
+
 /** The extremes along an axis, their positions, or the values in rising order. Null is all axes. */
 export function order(
   builder: CircuitBuilder,
@@ -156,7 +167,7 @@ export function order(
       return builder.exact ? values : Array.from(values, scalars.asFloating)
     },
     expand() {
-      const result = ON_RUNS[fn](new Runs(builder, runs))
+      const result = byAllPairs(builder, fn, runs)
       return fn === 'sort' && axis !== null ? moveAxis(builder, result, last, axis) : result
     },
   })

@@ -1,7 +1,8 @@
 import { CircuitBuilder, type CircuitTarget } from '../../circuit/builder.ts'
 import { checked } from '../../circuit/client.ts'
-import { asData, isText } from '../../circuit/text.ts'
+import { asData, isText, rearranged } from '../../circuit/text.ts'
 import { scalar, type Clear, type Value } from '../../circuit/values.ts'
+import { concat } from '../../circuit/views.ts'
 import { keySetNamed } from '../../language/settings.ts'
 import type { Expression, Name, Program, Statement, StatementOf } from '../../language/syntax.ts'
 import type { Circuit } from '../../model/circuit.ts'
@@ -14,6 +15,8 @@ import { AlreadyReported, Evaluator } from './evaluator.ts'
 export interface Lowered {
   circuit: Circuit
   diagnostics: Diagnostic[]
+  /** The same program, with these inputs twice as long. */
+  doubling(inputs: number[]): Lowered
 }
 
 /** A line in error is left out, with all that needs it; the rest still makes a circuit. */
@@ -21,24 +24,31 @@ export function lower(
   program: Program,
   target: CircuitTarget & { keySets: KeySetSettings[] },
   reader: FileReader,
+  doubled: number[] = [],
 ): Lowered {
   const builder = new CircuitBuilder(target, reader)
-  const walker = new StatementWalker(builder, target.keySets)
+  const walker = new StatementWalker(builder, target.keySets, doubled)
   walker.block(program.statements, false)
   const warnings = settleReplaceable(builder)
-  return { circuit: builder.circuit, diagnostics: [...walker.diagnostics, ...warnings] }
+  return {
+    circuit: builder.circuit,
+    diagnostics: [...walker.diagnostics, ...warnings],
+    doubling: (inputs) => lower(program, target, reader, inputs),
+  }
 }
 
 class StatementWalker {
   readonly diagnostics: Diagnostic[] = []
   private readonly builder: CircuitBuilder
   private readonly keySets: KeySetSettings[]
+  private readonly doubled: number[]
   private readonly evaluator: Evaluator
   private readonly reported = new Set<number>()
   private pastLimit = false
 
-  constructor(builder: CircuitBuilder, keySets: KeySetSettings[]) {
+  constructor(builder: CircuitBuilder, keySets: KeySetSettings[], doubled: number[]) {
     this.keySets = keySets
+    this.doubled = doubled
     this.builder = builder
     this.evaluator = new Evaluator(builder)
   }
@@ -153,7 +163,8 @@ class StatementWalker {
         loadLine(builder, builder.textOf(file, 'The file name'), secret, written),
       )
     }
-    const given = asData(evaluator.at(span), evaluator.evaluate(expression))
+    const data = asData(evaluator.at(span), evaluator.evaluate(expression))
+    const given = secret ? this.nextInput(data) : data
     if (given.kind === 'texts') {
       if (range) refuse('type', range.span, 'Text has no range. Leave out "in".')
       return this.bindText(
@@ -163,8 +174,19 @@ class StatementWalker {
     }
     const numbers = evaluator.at(span).clearOf(given, `The data of ${name.text}`)
     const ends = range && written && endsOf(evaluator.at(range.span), written, numbers.shape)
-    const { value, data } = dataLine(evaluator.at(span), { name: name.text, secret }, numbers, ends)
-    this.bind(statement, value, data, secret && !ends)
+    const { value, data: shown } = dataLine(
+      evaluator.at(span),
+      { name: name.text, secret },
+      numbers,
+      ends,
+    )
+    this.bind(statement, value, shown, secret && !ends)
+  }
+
+  private nextInput(data: Value): Value {
+    const { builder, doubled } = this
+    if (!doubled.includes(builder.circuit.inputs.length)) return data
+    return rearranged(builder, data, (rows) => concat(builder, [rows, rows]))
   }
 
   private ends(expression: Expression): [Value, Value] | null {

@@ -94,7 +94,7 @@ export function compilePaillier(program: Program, readers: Readers): PaillierCom
     }
   }
 
-  const { circuit, diagnostics: lineProblems } = lower(
+  const lowered = lower(
     program,
     {
       scheme: 'paillier',
@@ -104,6 +104,7 @@ export function compilePaillier(program: Program, readers: Readers): PaillierCom
     },
     readers.others,
   )
+  const { circuit, diagnostics: lineProblems } = lowered
   const precision = precisionOf(settings, false)
   const operands = new ClearOperands(circuit)
   const { builder, outputs, digits } = buildToPrecision(operands, precision, (node) =>
@@ -117,7 +118,7 @@ export function compilePaillier(program: Program, readers: Readers): PaillierCom
     steps,
     outputs,
     clear: clearWorkFor(operands, builder, outputs, precision),
-    rows: freeRowsOf(circuit),
+    rows: freeRowsOf(lowered),
     precisionBits: precision.bits,
     digits: hasReals ? digits : 0,
   }

@@ -2,6 +2,7 @@ import { stridedIndices, stridesOf } from '../../math/indexing.ts'
 import { ancestry, isManaged, type Circuit, type Node } from '../../model/circuit.ts'
 import type { FreeRows } from '../../model/clear.ts'
 import type { Ends, Shape } from '../../model/values.ts'
+import type { Lowered } from '../lowering/lower.ts'
 
 /** The axis of a value that runs over the rows; null for one that is the same for every row. */
 type RowAxis = number | null
@@ -85,7 +86,7 @@ function operandAxes(node: Node, shapes: Shape[], axis: number): (RowAxis | type
 }
 
 /** Follows the first axis of the outputs back to the inputs. Null if anything on the way mixes it. */
-export function freeRowsOf({ nodes, inputs, outputs, shapesRead }: Circuit): FreeRows | null {
+function traceRows({ nodes, inputs, outputs, shapesRead }: Circuit): FreeRows | null {
   const inputOf = (node: Node): number | undefined =>
     node.kind === 'input' ? node.data.input : node.kind === 'given' ? node.input : undefined
   const isSecret = ({ holds, clientOnly }: Node): boolean => holds !== 'data' || !!clientOnly
@@ -129,4 +130,16 @@ export function freeRowsOf({ nodes, inputs, outputs, shapesRead }: Circuit): Fre
   )
   if (rowInputs.length === 0 || readsCount) return null
   return { count, inputs: rowInputs, outputs: withRows.map(({ name }) => name) }
+}
+
+/** The inputs and outputs of which generated code can take any number of rows, if there are any. */
+export function freeRowsOf(lowered: Lowered): FreeRows | null {
+  const rows = traceRows(lowered.circuit)
+  if (rows?.count !== 1) return rows
+  // One row looks like any axis of size 1, and a sum over it like no step at all. Two rows do not.
+  const twice = lowered.doubling(rows.inputs)
+  const isAlike =
+    twice.diagnostics.length === lowered.diagnostics.length &&
+    JSON.stringify(traceRows(twice.circuit)) === JSON.stringify({ ...rows, count: 2 })
+  return isAlike ? rows : null
 }

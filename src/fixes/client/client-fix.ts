@@ -19,7 +19,7 @@ const isCostly = ({ kind, holds }: Node): boolean =>
 function isForClient({ circuit: { nodes } }: Draft, diagnostic: Diagnostic): boolean {
   const { code, span } = diagnostic
   const here = nodes.filter((node) => isAt(node.span, span))
-  if (code === 'unguarded') return here.some(isCostly)
+  if (code === 'unguarded' || diagnostic.isOfData) return here.some(isCostly)
   if (code === 'out-of-range')
     return here.some((node) => isCostly(node) || node.operands.some((at) => nodes[at].clientOnly))
   return isError(diagnostic) && (code === 'too-deep' || code === 'unsupported')
@@ -80,8 +80,9 @@ class Search {
     return null
   }
 
-  run(): Draft | null {
-    let draft: Draft | null = this.first
+  /** `inGaps` are the steps that only a run finds fault with. */
+  run(inGaps: Span[]): Draft | null {
+    let draft = inGaps.length > 0 ? this.move(this.first, inGaps) : this.first
     while (draft) {
       const open = this.open(draft)
       if (open.length === 0) return draft
@@ -98,9 +99,9 @@ class Search {
 }
 
 /** One edit for all the diagnostics that are for the client. Null if it cannot clear them all. */
-function clientFix(draft: Draft, drafter: Drafter): Fix | null {
+function clientFix(draft: Draft, mended: Diagnostic[], drafter: Drafter): Fix | null {
   const search = new Search(draft, drafter)
-  const found = search.run()
+  const found = search.run(mended.filter(({ isOfData }) => isOfData).map(({ span }) => span))
   if (!found || found === draft) return null
   const what = search.isRefresh ? 'Refresh' : 'Compute this'
   const cost = found.cost()
@@ -121,7 +122,7 @@ export function withClientFix(
   const mended = diagnostics.filter(
     (one) => draft && isForClient(draft, one) && one.step === undefined,
   )
-  const fix = draft && mended.length > 0 && clientFix(draft, drafter)
+  const fix = draft && mended.length > 0 && clientFix(draft, mended, drafter)
   if (!fix) return diagnostics
   return diagnostics.map((diagnostic) => {
     if (!mended.includes(diagnostic)) return diagnostic

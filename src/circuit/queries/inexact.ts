@@ -1,0 +1,24 @@
+import { ancestry, type Node } from '../../model/circuit.ts'
+import { refuse } from '../../model/diagnostic.ts'
+import type { CircuitBuilder } from '../builder.ts'
+import type { Value } from '../values.ts'
+
+const isExact = (node: Node): boolean =>
+  !!node.integers || node.holds !== 'data' || (node.kind === 'approximate' && node.fn === 'sign')
+
+/** The decryptions whose errors a value of the client's still has. Rounding and comparing end them. */
+function errorSources(builder: CircuitBuilder, x: Value): number[] {
+  if (x.kind !== 'node' || builder.exact) return []
+  const { nodes } = builder.circuit
+  const carriers = nodes.map((node) => (isExact(node) ? { operands: [] } : node))
+  return [...ancestry(carriers, [x.index])]
+    .filter((index) => nodes[index].kind === 'decrypt' && !nodes[index].integers)
+    .sort((a, b) => a - b)
+}
+
+/** Two reals with errors of their own are never equal, whatever their true values. */
+export function expectComparable(builder: CircuitBuilder, a: Value, b: Value): void {
+  if (String(errorSources(builder, a)) === String(errorSources(builder, b))) return
+  const message = `${builder.scheme.label} decrypts reals with a small error, so they are never exactly equal to anything else. Round first, as in round(x) == 3, or ask whether abs(x - y) is small.`
+  refuse('type', builder.span, message)
+}

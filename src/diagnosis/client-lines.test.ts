@@ -1,0 +1,40 @@
+// A client line computes exactly, but under CKKS on values that were decrypted with an error.
+import { expect, test } from 'vitest'
+import { compiled, errorOf, firstError, run, valuesOf } from '../../testing/programs.ts'
+
+const WHOLE = Array.from({ length: 60 }, (_, i) => (i % 9) + 1)
+const squares = (line) =>
+  `scheme ckks\nsecret x = [${WHOLE}] in 0..9\nz = x * x\nclient y = ${line}\noutput y`
+
+test.each(['floor(z)', 'z >= x * x', '1 / (z - 0.9999999999)'])(
+  '%s magnifies the error, and its line is told so',
+  async (line) => {
+    const { diagnostics } = await run(squares(line), { trace: false })
+    expect(firstError(squares(line), diagnostics)).toEqual(['precision-lost', `client y = ${line}`])
+  },
+)
+
+test.each(['z == 4', 'z != x * x', 'isin(z + 1, [2, 5])'])('%s is refused', (line) => {
+  expect(compiled(squares(line)).diagnostics).toMatchObject([
+    { code: 'type', message: expect.stringContaining('Round first') },
+  ])
+})
+
+test.each([
+  ['round(z) == 4', (x) => x === 2],
+  ['sign(z - 5) == 1', (x) => x > 2],
+  ['x == 4', (x) => x === 4],
+  ['max(z == max(z)) * (x == 1)', (x) => x === 1],
+])('%s is exact', async (line, holds) => {
+  const values = valuesOf(await run(squares(line), { trace: false }), 'y')
+  expect(errorOf(values, WHOLE.map(holds).map(Number))).toBe(0)
+})
+
+test('data in the gap of a comparison gets the fix that compares on the client', async () => {
+  const program =
+    'scheme ckks\nsecurity none\ndegree 1024\nprecision 4 bits\nsecret x = [0.9, 0.51] in 0..1\ny = x * x > 0.2601 - 0.001\noutput y'
+  const [{ code, fix }] = (await run(program, { trace: false })).diagnostics
+  expect([code, fix.client]).toEqual(['precision-lost', true])
+  const fixed = await run(fix.program.replace('precision 4', 'precision 16'), { trace: false })
+  expect([fixed.ok, errorOf(valuesOf(fixed, 'y'), [1, 1])]).toEqual([true, 0])
+})
