@@ -40,7 +40,7 @@ test("each of ONNX's cases for these operators is right, or refused by name", as
       counts.refused++
     }
   }
-  expect(counts).toEqual({ right: 663, refused: 341 })
+  expect(counts).toEqual({ right: 681, refused: 343 })
   // The next test has scikit-learn's operators. ONNX has no case for Erfc, and those of
   // LayerNormalization want its statistics too, so the importer's own tests have these two.
   const untested = [...OPERATORS.keys()].filter((operator) => !tested.has(operator))

@@ -11,7 +11,7 @@ import numpy as np
 import onnx
 from skl2onnx import to_onnx
 from skl2onnx.common.data_types import FloatTensorType
-from sklearn import compose, datasets, decomposition, ensemble, impute, svm, tree
+from sklearn import cluster, compose, datasets, decomposition, ensemble, impute, multiclass, naive_bayes, svm, tree
 from sklearn import linear_model as linear
 from sklearn import neural_network as neural
 from sklearn import preprocessing as pre
@@ -68,6 +68,11 @@ MODELS = {
     "boosted-two": (ensemble.GradientBoostingClassifier(**few), two),
     "boosted-three": (ensemble.GradientBoostingClassifier(**few), three),
     "boosted-regressor": (ensemble.GradientBoostingRegressor(**few), amount),
+    "polynomial": (scaled(pre.PolynomialFeatures(2), linear.Ridge()), amount),
+    "binarized": (make_pipeline(pre.Binarizer(threshold=0.7), linear.Ridge()), amount),
+    "one-against-rest": (scaled(multiclass.OneVsRestClassifier(linear.LogisticRegression())), three),
+    "naive-bayes": (scaled(naive_bayes.GaussianNB()), three),
+    "k-means": (scaled(cluster.KMeans(3)), three),
     "columns": (
         make_pipeline(
             compose.make_column_transformer((pre.StandardScaler(), [0, 3]), remainder="passthrough"),

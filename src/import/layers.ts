@@ -63,6 +63,8 @@ export type Layer = Work & {
   /** Of one row. In the program, the rows are a further axis in front. */
   shape: Shape
   origin?: Origin
+  /** Set once it is seen to hold integers, which a cast to floats and back does not change. */
+  isWhole?: true
 }
 
 export function reshaped(x: Layer, shape: Shape): Layer {

@@ -68,6 +68,10 @@ export const ACTIVATIONS: Operators = {
     return [(x) => (x < 0 ? alpha * x : x), `${alpha <= 1 ? 'max' : 'min'}($0, ${alpha} * $0)`]
   }),
   Clip: activation('hard', clip),
+  Binarizer: activation('hard', ({ node }) => {
+    const threshold = short(node.number('threshold', 0))
+    return [(x) => Number(x > threshold), `$0 > ${threshold}`]
+  }),
   Abs: activation('hard', () => [Math.abs, 'abs($0)']),
   Elu: activation('hard', ({ node }) => exponentialUnit(node.number('alpha', 1), 1)),
   Selu: activation('hard', ({ node }) =>

@@ -59,6 +59,7 @@ export const DENSE: Operators = {
     translate: translateMatMul,
   },
   Gemm: {
+    secretInputs: 3,
     evaluate(call) {
       const { weights, bias } = gemmTerms(call)
       const product = matmul(
@@ -68,6 +69,8 @@ export const DENSE: Operators = {
       return plus(product, broadcast(bias, product.shape))
     },
     translate(call) {
+      if (call.isSecret(1))
+        reject('computes its input 2 from the data, and Sealpad needs a constant there')
       const { weights, bias } = gemmTerms(call)
       const { shape } = call.input(0)
       const x = call.node.number('transA', 0)
@@ -76,6 +79,10 @@ export const DENSE: Operators = {
           })
         : call.layer(0)
       const product = dense(reshaped(x, x.shape.length > 1 ? rowShape(x.shape) : x.shape), weights)
+      if (call.isSecret(2)) {
+        const addend = affine(call.alignedLayer(2), scalar(call.node.number('beta', 1)))
+        return formula('$0 + $1', 'linear', [reshaped(product, call.shape), addend])
+      }
       return affine(
         product,
         scalar(1),

@@ -19,8 +19,25 @@ import type { Call, Operator, Operators, Translation } from './operator.ts'
 
 type Fold = (values: Float64Array) => number
 
-/** `name` over some axes of a row. Neighbouring axes are taken as one. */
-function reduced(x: Layer, axes: number[], name: string, effort: Effort): Layer {
+/** Program text that combines $0 along an axis of that size, in a value with the rows in front. */
+type Along = (axis: number, size: number) => string
+
+const calling =
+  (name: string): Along =>
+  (axis) =>
+    `${name}($0, axis: ${axis})`
+
+const MOST_FACTORS = 32
+
+const multiplying: Along = (axis, size) =>
+  size > MOST_FACTORS
+    ? reject(`multiplies ${size} numbers, and Sealpad takes up to ${MOST_FACTORS}`)
+    : count(size)
+        .map((at) => `$0[${':, '.repeat(axis)}${at}]`)
+        .join(' * ')
+
+/** Combines the values over some axes of a row. Neighbouring axes are taken as one. */
+function reduced(x: Layer, axes: number[], along: Along, effort: Effort): Layer {
   const long = axes.filter((axis) => x.shape[axis] > 1).sort((a, b) => b - a)
   if (long.length === 0) return x
   const last = long[0]
@@ -31,11 +48,11 @@ function reduced(x: Layer, axes: number[], name: string, effort: Effort): Layer 
     lengthOf(x.shape.slice(first, last + 1)),
   )
   const shape = merged.toSpliced(first, 1)
-  const layer = formula(`${name}($0, axis: ${first + 1})`, effort, [reshaped(x, merged)], { shape })
+  const layer = formula(along(first + 1, merged[first]), effort, [reshaped(x, merged)], { shape })
   return reduced(
     layer,
     long.filter((axis) => axis < first),
-    name,
+    along,
     effort,
   )
 }
@@ -83,13 +100,27 @@ function globalPool(fold: Fold, name: string, effort: Effort): Operator {
   return {
     evaluate: (call) => reduce(call.input(0), axes(call), fold),
     translate: (call) =>
-      translateReduction(call, axes(call), (x, own) => reduced(x, own, name, effort)),
+      translateReduction(call, axes(call), (x, own) => reduced(x, own, calling(name), effort)),
   }
 }
 
 const sumOfSquares: Fold = (values) => sumOf(values.map((x) => x * x))
 const squaresSummed = (x: Layer, axes: number[]): Layer =>
-  reduced(formula('$0 ^ 2', 'product', [x]), axes, 'sum', 'linear')
+  reduced(formula('$0 ^ 2', 'product', [x]), axes, calling('sum'), 'linear')
+
+function logSumExp(values: Float64Array): number {
+  const largest = maxOf(values)
+  return largest + Math.log(sumOf(values.map((x) => Math.exp(x - largest))))
+}
+
+/** The largest value is taken out first, so that no power overflows. */
+function logOfSummedPowers(x: Layer, axes: number[]): Layer {
+  const kept = x.shape.map((size, axis) => (axes.includes(axis) ? 1 : size))
+  const largest = reshaped(reduced(x, axes, calling('max'), 'hard'), kept)
+  const powers = formula('exp($0 - $1)', 'hard', [x, largest], { range: [0, 1] })
+  const sums = reshaped(reduced(powers, axes, calling('sum'), 'hard'), kept)
+  return formula('$0 + log($1)', 'hard', [largest, sums])
+}
 
 export const argmaxOf: Fold = (values) => values.indexOf(maxOf(values))
 
@@ -157,10 +188,15 @@ function translateSoftmax(call: Translation, isLogarithm: boolean): Layer {
 }
 
 export const REDUCTIONS: Operators = {
-  ReduceSum: reduction(sumOf, (x, axes) => reduced(x, axes, 'sum', 'linear')),
-  ReduceMean: reduction(meanOf, (x, axes) => reduced(x, axes, 'mean', 'linear')),
-  ReduceMax: reduction(maxOf, (x, axes) => reduced(x, axes, 'max', 'hard')),
-  ReduceMin: reduction(minOf, (x, axes) => reduced(x, axes, 'min', 'hard')),
+  ReduceSum: reduction(sumOf, (x, axes) => reduced(x, axes, calling('sum'), 'linear')),
+  ReduceMean: reduction(meanOf, (x, axes) => reduced(x, axes, calling('mean'), 'linear')),
+  ReduceMax: reduction(maxOf, (x, axes) => reduced(x, axes, calling('max'), 'hard')),
+  ReduceMin: reduction(minOf, (x, axes) => reduced(x, axes, calling('min'), 'hard')),
+  ReduceProd: reduction(
+    (values) => values.reduce((a, b) => a * b, 1),
+    (x, axes) => reduced(x, axes, multiplying, 'product'),
+  ),
+  ReduceLogSumExp: reduction(logSumExp, logOfSummedPowers),
   ReduceSumSquare: reduction(sumOfSquares, squaresSummed),
   ReduceL2: reduction(
     (values) => Math.sqrt(sumOfSquares(values)),

@@ -15,7 +15,7 @@ import {
   type NdArray,
 } from '../arrays.ts'
 import { reject } from '../fault.ts'
-import { affine, formula, type Layer } from '../layers.ts'
+import { affine, formula, sourceOf, type Layer } from '../layers.ts'
 import { ELEMENT, isNumberType, isRealType } from '../onnx/tensors.ts'
 import { single, type Call, type Operator, type Operators, type Translation } from './operator.ts'
 
@@ -94,7 +94,8 @@ export const SHAPES: Operators = {
     translate(call) {
       const [x, type] = [call.layer(0), call.node.number('to')]
       if (type === ELEMENT.bool) return formula('$0 != 0', 'hard', [x])
-      if (!isRealType(type) && !call.input(0).isInteger)
+      if (call.input(0).isInteger) sourceOf(x).isWhole = true
+      if (!isRealType(type) && !sourceOf(x).isWhole)
         reject('rounds the data to whole numbers, which Sealpad does not do')
       return x
     },
