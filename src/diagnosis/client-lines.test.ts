@@ -24,6 +24,7 @@ test.each([
   ['round(z) == 4', (x) => x === 2],
   ['sign(z - 5) == 1', (x) => x > 2],
   ['x == 4', (x) => x === 4],
+  ['sigmoid(z) != 0', () => true],
   ['max(z == max(z)) * (x == 1)', (x) => x === 1],
 ])('%s is exact', async (line, holds) => {
   const values = valuesOf(await run(squares(line), { trace: false }), 'y')

@@ -19,6 +19,9 @@ function errorSources(builder: CircuitBuilder, x: Value): number[] {
 /** Two reals with errors of their own are never equal, whatever their true values. */
 export function expectComparable(builder: CircuitBuilder, a: Value, b: Value): void {
   if (String(errorSources(builder, a)) === String(errorSources(builder, b))) return
+  const [x, y] = [builder.rangeOf(a), builder.rangeOf(b)]
+  // Exported models test a sum of probabilities for 0, which it cannot be.
+  if (x.high < y.low || y.high < x.low) return
   const message = `${builder.scheme.label} decrypts reals with a small error, so they are never exactly equal to anything else. Round first, as in round(x) == 3, or ask whether abs(x - y) is small.`
   refuse('type', builder.span, message)
 }
