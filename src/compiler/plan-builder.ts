@@ -19,13 +19,6 @@ type Details = Partial<Pick<Step, 'integer' | 'scale' | 'level' | 'data' | 'deco
 const boundOf = ({ source, blind, values }: Data): number =>
   source?.bound ?? blind ?? largestMagnitude(values)
 
-/** A forecast must not depend on data that can be replaced, so it takes the worst that fits its bound. */
-function forecastOf(data: Data, exact: boolean): Data {
-  if (!data.source || !exact || (data.reading === 'slots' && data.period !== 1)) return data
-  const count = data.source.placement.reduce((total, { axes }) => total + axes[0].count, 0)
-  return { ...data, values: [-count * data.source.bound] }
-}
-
 /** Appends steps to a plan, keeping the books on level, scale, size and noise. */
 export class PlanBuilder {
   readonly steps: Step[] = []
@@ -157,8 +150,19 @@ export class PlanBuilder {
     else if (['add', 'sub', 'multiply', 'square'].includes(op) && a.sources && b.sources)
       next.sources = [Math.min(a.sources[0], b.sources[0]), Math.max(a.sources[1], b.sources[1])]
     if (next.holds === 'plaintext')
-      next.data = details.data ? forecastOf(details.data, t !== null) : a?.data
+      next.data = details.data ? this.forecastOf(details.data) : a?.data
     return this.append({ op, ...details }, operands, next)
+  }
+
+  /** A forecast must not depend on data that can be replaced, so it takes the worst that fits its bound. */
+  private forecastOf(data: Data): Data {
+    const { plainModulus } = this.parameters
+    const { source, reading, period } = data
+    if (!source || plainModulus === null || (reading === 'slots' && period !== 1)) return data
+    const count = source.placement.reduce((total, { axes }) => total + axes[0].count, 0)
+    // In a formula, a factor that turns out to be zero gives way to the plain modulus.
+    const ofZero = source.replaceable && !this.raw ? Number(plainModulus) : 0
+    return { ...data, values: [-Math.max(count * source.bound, ofZero)] }
   }
 
   private append(

@@ -22,6 +22,8 @@ test.each([
   ],
   ['bfv', `${CUBE}\ny = maxpool(x, 2)`, [4, 9]],
   ['bfv', 'secret x = 4\ny = x[None]', [4]],
+  ['bgv', 'secret x = [1, 2] in 1..2\ny = isin(x, [100])', [0, 0]],
+  ['bgv', 'secret x = [1, 2] in 0..3\npublic w = 0 in 0..1\ny = x * w + 1', [1, 1]],
 ])('%s: %j', async (scheme, lines, right) => {
   const program = `scheme ${scheme}\n${lines}\noutput y`
   expect(firstError(program, compiled(program).diagnostics)).toBeNull()

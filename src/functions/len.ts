@@ -12,7 +12,6 @@ export const len: FunctionDefinition = {
   build(builder, [x]) {
     const [count] = builder.shapeOf(x)
     if (count === undefined) refuse('type', builder.span, 'A scalar has no length.')
-    builder.noteShapeRead(x)
     return scalar(BigInt(count))
   },
 }

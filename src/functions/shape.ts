@@ -12,7 +12,6 @@ export const shape: FunctionDefinition = {
   build(builder, [x]) {
     const sizes = builder.shapeOf(x)
     if (sizes.length === 0) refuse('type', builder.span, 'A scalar has no axes.')
-    builder.noteShapeRead(x)
     return integers(sizes)
   },
 }

@@ -76,6 +76,9 @@ export function withoutCopies(layout: Layout): Layout {
 export const hasCopies = (layout: Layout): boolean =>
   usedSlots(layout.elements) > usedSlots(firstPositions(layout))
 
+export const holdsAll = (layout: Layout, length: number): boolean =>
+  usedSlots(firstPositions(layout)) === length
+
 /** Where a reader finds each number. */
 export const placementsOf = (layout: Layout): Placement[] =>
   partsOf(withoutCopies(layout)).map((elements) => placementOf(placesOf(elements)))

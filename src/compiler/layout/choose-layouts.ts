@@ -1,7 +1,7 @@
 // The layout pass. Inputs can be sent in any layout, and elementwise work can be done in any, so
 // such nodes stay open until a reader settles them. Each linear node takes its cheapest method,
 // counting what it costs to get its operand that way, and to move its result where it is wished.
-import { hasCopies, isInOrder, partCount, type Layout } from '../../kernels/layout.ts'
+import { hasCopies, holdsAll, isInOrder, partCount, type Layout } from '../../kernels/layout.ts'
 import type { Diagonal } from '../../kernels/diagonals.ts'
 import { RotationKeys } from '../../kernels/rotation-keys.ts'
 import type { NodeMap } from '../../primitives/maps.ts'
@@ -97,7 +97,18 @@ class LayoutChooser {
       if (nodes[index].name && this.open.has(root) && made[root].length === 0)
         this.settle(root, this.plainLayout(root))
     }
+    this.checkWhole(opened)
     return { problem, layouts: made, methods, opened }
+  }
+
+  /** A number that is missing from a layout would be read as 0, with no error. */
+  private checkWhole(opened: Map<number, Layout>): void {
+    const settled = this.made.flatMap(([first], index): [number, Layout][] =>
+      first && !this.open.has(index) ? [[index, first]] : [],
+    )
+    for (const [index, layout] of [...settled, ...opened])
+      if (!holdsAll(layout, this.problem.lengthOf(index)))
+        throw new Error(`The layout of node ${index} lacks some of its numbers`)
   }
 
   /** `several` have more than one reader; of `whole`, a reader wants only some numbers. */

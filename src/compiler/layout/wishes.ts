@@ -1,8 +1,8 @@
 import { hasCopies, partCount, type Layout } from '../../kernels/layout.ts'
 import type { LayoutProblem } from './problem.ts'
-import { readsSlots } from './roles.ts'
+import { dropsNumbers, readsSlots } from './roles.ts'
 
-/** The layout in which a node's readers would like to find it. */
+/** The layout in which a node's readers would like to find it. It has all the node's numbers. */
 export interface Wish {
   layout: Layout
   /** Any layout will do that has the numbers in order in its first slots. */
@@ -43,7 +43,7 @@ export function wishesOf(problem: LayoutProblem): (Wish | null)[] {
           together,
         })
       }
-    } else if (role.kind === 'view' && own && role.sources.length >= problem.lengthOf(role.root)) {
+    } else if (role.kind === 'view' && own && !dropsNumbers(circuit, role)) {
       const layout = layouts.through(own.layout, role.sources)
       wish(role.root, { layout, inOrder: own.inOrder && layout === own.layout, together })
     } else if (role.kind === 'slotwise' && own) {

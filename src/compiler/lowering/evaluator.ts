@@ -72,7 +72,8 @@ export class Evaluator {
       const operand = this.evaluate(right)
       const builder = this.at(span)
       // As in mathematics, a < b < c says that both comparisons hold.
-      const result = OPERATORS[operator](builder, chained ? previous : value, operand)
+      const left = chained ? previous : value
+      const result = this.noteIfKnown([left, operand], OPERATORS[operator](builder, left, operand))
       value = chained ? multiply(builder, value, result) : result
       previous = operand
     }
@@ -139,6 +140,12 @@ export class Evaluator {
     }
   }
 
+  /** What is known of a secret while compiling, such as its `len`, holds only for its present shape. */
+  private noteIfKnown(operands: Value[], result: Value): Value {
+    if (result.kind === 'clear') for (const operand of operands) this.builder.noteShapeRead(operand)
+    return result
+  }
+
   /** The limit is for what a program holds. On the way there, a query takes a few axes more. */
   private withinAxes(value: Value, span: Span): Value {
     const axes = value.kind === 'text' ? 0 : this.builder.shapeOf(value).length
@@ -186,7 +193,7 @@ export class Evaluator {
       const definition: FunctionDefinition = FUNCTIONS[name]
       const operands = this.operands(call, definition.operands)
       const options = this.options(call, Object.keys(definition.options ?? {}))
-      return definition.build(this.at(call.span), operands, options)
+      return this.noteIfKnown(operands, definition.build(this.at(call.span), operands, options))
     }
     if (this.names.get(name) === null) throw new AlreadyReported()
     const known = [...this.functions.keys(), ...Object.keys(OPERATIONS), ...Object.keys(FUNCTIONS)]

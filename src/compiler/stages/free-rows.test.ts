@@ -31,6 +31,8 @@ test.each([
   'y = x[-100:] * 2',
   'y = rotate(x, 6) * 2',
   'y = x @ transpose(x)',
+  'y = x * len(x)',
+  'y = x * histogram(x, [-1, 2])',
   'client y = sort(x, axis: 0)',
   'client y = x - max(x, axis: 0)',
 ])('the rows are fixed in %s', (formula) => {
