@@ -97,17 +97,15 @@ export function fitApproximations(
   for (const { index, node, budget, gap } of budgets) {
     const [first] = node.operands
     const difference = differenceOf(node, reach)
-    const fit = isSmooth(node.fn)
-      ? smooth(node.fn, reach[first], passing[first], budget.each)
-      : gap === null
-        ? corner(node.fn, difference, budget.each)
-        : withGap(
-            node,
-            difference,
-            gap,
-            budget,
-            assurance === 'none' ? null : { isSeen: seen.has(index) },
-          )
+    const guard = assurance === 'none' ? null : { isSeen: seen.has(index) }
+    const fitOf = (): NodeApproximation | null => {
+      if (isSmooth(node.fn)) return smooth(node.fn, reach[first], passing[first], budget.each)
+      const side = sideOf(node, differenceOf(node, passing), difference)
+      if (side !== null) return oneSided(node.fn, side, halfDomainOf(difference))
+      if (gap === null) return corner(node.fn, difference, budget.each)
+      return withGap(node, difference, gap, budget, guard)
+    }
+    const fit = fitOf()
     if (fit) fits.set(index, fit)
     else problems.set(index, tooDeep(node, reach[first], budget.each))
   }
@@ -194,10 +192,15 @@ function scaled(
   }
 }
 
-/** 1 or -1 where the function is the same as for a positive or a negative difference; else 0. */
-function sideOf(fn: RealFunctionName, { low, high }: Interval): number {
-  if (low > 0 || (low === 0 && fn !== 'sign' && fn !== 'greater')) return 1
-  return high < 0 || (high === 0 && fn !== 'sign') ? -1 : 0
+/**
+ * The sign that the difference of the operands has, as far as the function can tell, if it is always
+ * the same. A corner passes its operand's error on, so for it the computed values count.
+ */
+function sideOf(node: Approximated, exact: Interval, computed: Interval): number | null {
+  const { low, high } = isCorner(node) && width(exact) > 0 ? computed : exact
+  if (low > 0 || (low === 0 && isCorner(node))) return 1
+  if (high < 0 || (high === 0 && node.fn !== 'sign')) return -1
+  return low === high ? 0 : null
 }
 
 /** Where the operands never cross, a step is a constant and a corner is a line. */
@@ -217,8 +220,6 @@ function corner(
   budget: number,
 ): NodeApproximation | null {
   const half = halfDomainOf(difference)
-  const side = sideOf(fn, difference)
-  if (side) return oneSided(fn, side, half)
   const tolerance = budget / (half * heightOf(fn))
   const fit = remembered(['abs', tolerance], () => fitAbs(tolerance))
   return fit && scaled(fn, fit, half, null)
@@ -233,10 +234,8 @@ function withGap(
 ): NodeApproximation | null {
   const { fn } = node
   const half = halfDomainOf(difference)
-  const side = sideOf(fn, difference)
-  if (side) return oneSided(fn, side, half)
   // A sixteenth of the gap is left for the error that the operands already have.
-  const inner = Math.min(0.5, ((15 / 16) * gap) / half) || 0.5
+  const inner = Math.min(0.5, ((15 / 16) * gap) / half)
   // The node's error where a step from 0 to 1 is off by 1: anywhere, and inside the gap.
   const unit = 2 * heightOf(fn) * (isCorner(node) ? half : 1)
   const unitInGap = isCorner(node) ? unit * inner : unit

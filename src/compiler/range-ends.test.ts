@@ -22,6 +22,15 @@ test.each([
   ],
   ['bfv', `${CUBE}\ny = maxpool(x, 2)`, [4, 9]],
   ['bfv', 'secret x = 4\ny = x[None]', [4]],
+  ['ckks', 'secret x = [0, 9] in 0..1000\ny = clip(1 - x * x, 2, 4)', [2, 2]],
+  ['ckks', 'secret x = [0.5, 2] in 0.5..4\ny = min(tanh(x), 0) < 0', [0, 0]],
+  ['ckks', 'secret x = [0.5, 2] in 0.5..4\ny = sign(min(tanh(x), 0))', [0, 0]],
+  ['ckks', 'secret x = [1, 2]\npublic w = 0.5 in 0..4\ny = x * w - x * 0.5', [0, 0]],
+  [
+    'bfv',
+    'secret x = [1, 2]\nsecret z = [5, 6]\npublic w = 3 in 0..4\ny = (x * w + z) - (x * 3 + z)',
+    [0, 0],
+  ],
   ['bgv', 'secret x = [1, 2] in 1..2\ny = isin(x, [100])', [0, 0]],
   ['bgv', 'secret x = [1, 2] in 0..3\npublic w = 0 in 0..1\ny = x * w + 1', [1, 1]],
 ])('%s: %j', async (scheme, lines, right) => {

@@ -9,8 +9,6 @@ import type { SlotNode } from './slot-program.ts'
 interface Shadow {
   value: number
   slope: number
-  /** It has a factor that can be replaced, and so any sign. */
-  unsigned?: boolean
 }
 
 /** A repeatable number in 0.5..1.5. */
@@ -19,7 +17,6 @@ const scatter = (seed: number): number => 0.5 + (Math.abs(Math.sin(seed + 0.5) *
 const times = (a: Shadow, b: Shadow): Shadow => ({
   value: a.value * b.value,
   slope: a.value * b.slope + a.slope * b.value,
-  unsigned: a.unsigned || b.unsigned,
 })
 
 const plus = (a: Shadow, b: Shadow, sign = 1): Shadow => ({
@@ -45,6 +42,9 @@ const firstRunOf = ([block]: Placement): Placement => [
  */
 export class Cancellation {
   private readonly shadows: Shadow[] = []
+  /** The same with 1 for all clear data, since a factor that can be replaced may equal any other. */
+  private readonly bare: Shadow[] = []
+  private readonly hasReplaceable: boolean[] = []
   private readonly totals = new Map<number, number>()
   private readonly weights: Float64Array
   private readonly constantOf: (node: number) => Values | null
@@ -55,21 +55,22 @@ export class Cancellation {
   }
 
   cancels(a: number, b: number, sign: 1 | -1): boolean {
-    const [x, y] = [this.shadows[a], this.shadows[b]]
-    const rest =
-      x.unsigned || y.unsigned ? Math.abs(x.slope) - Math.abs(y.slope) : x.slope + sign * y.slope
-    return Math.abs(rest) <= 1e-9 * (Math.abs(x.slope) + Math.abs(y.slope))
+    const isOpen = this.hasReplaceable[a] || this.hasReplaceable[b]
+    const [x, y] = [a, b].map((node) => (isOpen ? this.bare : this.shadows)[node].slope)
+    const rest = isOpen ? Math.abs(x) - Math.abs(y) : x + sign * y
+    return Math.abs(rest) <= 1e-9 * (Math.abs(x) + Math.abs(y))
   }
 
   /** Call for each node in turn. */
   follow(node: SlotNode): void {
-    const shadow = this.shadowOf(node)
-    const size = Math.abs(shadow.slope)
-    // Deep products would leave the range of doubles. Folding back keeps equal things equal.
-    const extreme = size > 1e60 || Math.abs(shadow.value) > 1e60 || (size < 1e-60 && size > 0)
-    const fold = (x: number): number =>
-      Math.sign(x) * scatter(Math.round(Math.log(Math.abs(x) || 1) * 1e3))
-    this.shadows.push(extreme ? { value: fold(shadow.value), slope: fold(shadow.slope) } : shadow)
+    const data = 'data' in node ? node.data : null
+    const isReplaceable = !!data?.source && !this.constantOf(data.source.value)
+    const isFresh = node.kind === 'encrypt' || node.kind === 'refresh'
+    this.hasReplaceable.push(
+      !isFresh && (isReplaceable || node.operands.some((operand) => this.hasReplaceable[operand])),
+    )
+    this.shadows.push(inRange(shadowOf(node, this.shadows, data && this.digest(data))))
+    this.bare.push(inRange(shadowOf(node, this.bare, data && constant(1))))
   }
 
   /** A weighted mean of the slots: linear in the data, and c for the constant c. */
@@ -83,7 +84,7 @@ export class Cancellation {
       sum += (realPart(x) + 0.73 * imaginaryPart(x)) * (weights[slot] ?? 1)
     }
     const known = source && this.constantOf(source.value)
-    if (source && !known) return { value: 1, slope: 0, unsigned: true }
+    if (source && !known) return constant(1)
     if (source && known)
       forEachPlace(
         known.length > MOST_DIGESTED ? firstRunOf(source.placement) : source.placement,
@@ -92,40 +93,49 @@ export class Cancellation {
     else values.forEach(include)
     return constant(sum / total)
   }
+}
 
-  private shadowOf(node: SlotNode): Shadow {
-    const [a, second = a] = node.operands.map((operand) => this.shadows[operand])
-    const b = 'data' in node ? this.digest(node.data) : second
-    const seed = this.shadows.length
-    const fresh = { value: scatter(seed), slope: scatter(-seed - 9) }
-    switch (node.kind) {
-      case 'encrypt':
-      case 'refresh':
-        return fresh
-      case 'data':
-        return b
-      case 'add':
-      case 'subtract':
-      case 'multiply':
-      case 'negate':
-        return after(node.kind, a, b)
-      case 'blind':
-      case 'addPlain':
-        return after('add', a, b)
-      case 'subPlain':
-        return after('subtract', a, b)
-      case 'multiplyPlain':
-        return after('multiply', a, b)
-      case 'rotate':
-        return after('move', a, b, node.step)
-      case 'isolate':
-      case 'rejoin':
-        return a
-      case 'raw': {
-        if (node.source.kind === 'load') return fresh
-        const { effect, encrypts } = traitsOf(node.source.op)
-        return encrypts ? fresh : after(effect, a, b, node.source.integer)
-      }
+/** Deep products would leave the range of doubles. Folding back keeps equal things equal. */
+function inRange(shadow: Shadow): Shadow {
+  const size = Math.abs(shadow.slope)
+  const extreme = size > 1e60 || Math.abs(shadow.value) > 1e60 || (size < 1e-60 && size > 0)
+  const fold = (x: number): number =>
+    Math.sign(x) * scatter(Math.round(Math.log(Math.abs(x) || 1) * 1e3))
+  return extreme ? { value: fold(shadow.value), slope: fold(shadow.slope) } : shadow
+}
+
+function shadowOf(node: SlotNode, shadows: Shadow[], data: Shadow | null): Shadow {
+  const [a, second = a] = node.operands.map((operand) => shadows[operand])
+  const b = data ?? second
+  const seed = shadows.length
+  const fresh = { value: scatter(seed), slope: scatter(-seed - 9) }
+  switch (node.kind) {
+    case 'encrypt':
+    case 'refresh':
+      return fresh
+    case 'data':
+      return b
+    case 'add':
+    case 'subtract':
+    case 'multiply':
+    case 'negate':
+      return after(node.kind, a, b)
+    case 'blind':
+    case 'addPlain':
+      return after('add', a, b)
+    case 'subPlain':
+      return after('subtract', a, b)
+    case 'multiplyPlain':
+      return after('multiply', a, b)
+    case 'rotate':
+      return after('move', a, b, node.step)
+    case 'isolate':
+    case 'rejoin':
+      return a
+    case 'raw': {
+      if (node.source.kind === 'load') return fresh
+      const { effect, encrypts } = traitsOf(node.source.op)
+      return encrypts ? fresh : after(effect, a, b, node.source.integer)
     }
   }
 }
