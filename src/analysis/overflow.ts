@@ -1,7 +1,7 @@
 import { radius, type Interval } from '../math/interval.ts'
 import { absolute, bitLength } from '../math/modular.ts'
 import { formatScalar } from '../math/scalar.ts'
-import { ancestry, type Circuit } from '../model/circuit.ts'
+import { ancestry, handedOver, type Circuit } from '../model/circuit.ts'
 import { error, warning, type Diagnostic } from '../model/diagnostic.ts'
 import type { SealParameters } from '../model/parameters.ts'
 import type { Range } from '../model/values.ts'
@@ -34,7 +34,7 @@ export function wrappedNodes(
 }
 
 /**
- * Where values first wrap around under BFV and BGV. That is an error if an output is still wrapped;
+ * Where values first wrap around under BFV and BGV. That is an error if the client decrypts one that is;
  * sums and products are exact modulo the plain modulus, so a later step can also bring it back.
  */
 export function overflows(
@@ -51,7 +51,7 @@ export function overflows(
   }))
   const harmful = ancestry(
     wrappedOperands,
-    outputs.map(({ node }) => node).filter((node) => wrapped.has(node)),
+    handedOver(circuit).filter((node) => wrapped.has(node)),
   )
   const firsts = [...wrapped].filter((index) => wrappedOperands[index].operands.length === 0)
   const diagnostics = firsts.map((index) => {

@@ -39,3 +39,16 @@ test('data in the gap of a comparison gets the fix that compares on the client',
   const fixed = await run(fix.program.replace('precision 4', 'precision 16'), { trace: false })
   expect([fixed.ok, errorOf(valuesOf(fixed, 'y'), [1, 1])]).toEqual([true, 0])
 })
+
+const TIGHT = 'scheme bfv\ndegree 4096\ncoeff default\nplain 20 bits\nsecret x = [1, 1] in 0..1'
+
+test.each([
+  ['noise-exhausted', 'z = x ^ 64', 'client y = z'],
+  ['noise-exhausted', 'z = x ^ 64', 'client c = z > 0\ny = c + x'],
+  ['overflow', 'z = (1000 * x + 1) ^ 2 + 50000', 'client y = z / 2'],
+])('%s in %s is found behind %j', async (code, cause, rest) => {
+  const program = `${TIGHT}\n${cause}\n${rest}\noutput y`
+  const { diagnostics } = await run(program, { trace: false })
+  expect(firstError(program, diagnostics)).toEqual([code, cause])
+  expect(diagnostics.map(({ message }) => message).join()).not.toMatch(/No output is harmed|report/)
+})

@@ -7,7 +7,7 @@ import { functionLabel } from '../compiler/approximations.ts'
 import type { Planned } from '../compiler/compile.ts'
 import { radius } from '../math/interval.ts'
 import { formatScalar, realPart } from '../math/scalar.ts'
-import { ancestry, type Node } from '../model/circuit.ts'
+import { ancestry, handedOver, type Node } from '../model/circuit.ts'
 import { error, inOrder, isError, warning, type Diagnostic } from '../model/diagnostic.ts'
 import type { OutputResult, Verdict } from '../model/results.ts'
 import type { Execution } from '../runtime/execution.ts'
@@ -52,12 +52,12 @@ class Judge {
     const { plan, prepared, settings } = compiled
     const judged = judgeOutputs(compiled, execution, truth)
     const outputs = judged.map(({ result }) => result)
-    for (const output of outputs)
-      if (output.values && output.steps.some((step) => steps.isRuined(step)))
-        Object.assign(output, { verdict: 'wrong', note: null })
+    for (const { result, decrypted } of judged)
+      if (result.values && decrypted.some((step) => steps.isRuined(step)))
+        Object.assign(result, { verdict: 'wrong', note: null })
 
     found.push(
-      ...foreseen(compiled, execution, steps.verdicts, outputs),
+      ...foreseen(compiled, execution, steps.verdicts, judged),
       ...unforeseen(compiled, execution),
     )
     if (truth !== compiled.truth && !settings.wrap)
@@ -66,7 +66,7 @@ class Judge {
       if (!compiled.truth.falseClaims.has(node)) found.push(diagnostic)
     found.push(...execution.refusals)
     for (const output of judged) if (output.result.verdict === 'wrong') this.explain(output)
-    this.warnOfOtherSteps(outputs)
+    this.warnOfOtherSteps(judged)
     if (!found.some(isError)) found.push(...risks(compiled), ...this.alarms())
     this.markDerived(judged)
     return { diagnostics: inOrder(found), outputs, verdicts: steps.verdicts }
@@ -83,7 +83,7 @@ class Judge {
     )
   }
 
-  private warnOfOtherSteps(outputs: OutputResult[]): void {
+  private warnOfOtherSteps(outputs: JudgedOutput[]): void {
     const { compiled, steps, found } = this
     // An output on or after a line in error is not among these, and may need the step too.
     const knowsAllOutputs = !compiled.diagnostics.some(isError)
@@ -104,7 +104,7 @@ class Judge {
 
   /** Follows a wrong output back to where it went wrong. It always leaves an error. */
   private explain(judged: JudgedOutput): void {
-    const { result, output, node, miss } = judged
+    const { result, output, node, miss, decrypted } = judged
     const { steps, found } = this
     const { plan, prepared, settings } = this.compiled
     const sources = ancestry(prepared.circuit.nodes, [node])
@@ -112,7 +112,10 @@ class Judge {
     const outside = this.outsideDeclaredRange(node)
     if (outside) return void found.push(outside)
 
-    const isGross = output.parts.some((part) => steps.isWrong(part))
+    const isGross = decrypted.some((part) => steps.isWrong(part))
+    // Inside a gap the polynomial is steep, so there the noise looks too large as well.
+    const inGap = isGross ? null : this.insideGap(node)
+    if (inGap) return void found.push(inGap)
     const wasForeseen = miss && miss.error <= aimedError(prepared.precision, prepared.ranges[node])
     const isConceded = wasForeseen && prepared.precision.concession > 0
     if (isConceded && !isGross) return void found.push(this.tooFine(judged, miss))
@@ -124,21 +127,22 @@ class Judge {
     const wrongOperands = plan.steps.map((step) => ({
       operands: valueOperands(step).filter(isWrong),
     }))
-    const chain = ancestry(wrongOperands, output.parts.filter(isWrong))
+    const chain = ancestry(wrongOperands, (isGross ? decrypted : output.parts).filter(isWrong))
     const firsts = [...chain].filter((index) => wrongOperands[index].operands.length === 0)
     for (const index of firsts) {
       if (found.some((known) => known.step === index && isError(known))) continue
       found.push(this.blame(index, isGross ? steps.allowedAt(index) : (miss?.allowed ?? 0)))
     }
+    const wrapped = wrappedNodes(prepared, this.truth, plan.parameters.plainModulus)
     const wraps =
-      !settings.wrap && wrappedNodes(prepared, this.truth, plan.parameters.plainModulus).has(node)
+      !settings.wrap &&
+      handedOver(prepared.circuit).some((read) => sources.has(read) && wrapped.has(read))
     const hasWrongKey = found.some(({ span, code }) => span === output.span && code === 'wrong-key')
     if (firsts.length > 0 || wraps || hasWrongKey) return
     const by = result.maxError === null ? '' : ` by ${formatScalar(result.maxError, 3)}`
     const message = `${output.name} differs from plain arithmetic${by}, although SEAL did what it was told. Please report this program.`
     found.push(
-      this.insideGap(node) ??
-        this.magnifiedByClient(judged) ??
+      this.magnifiedByClient(judged) ??
         (wasForeseen ? this.tooFine(judged, miss) : error('internal', output.span, message)),
     )
   }

@@ -28,6 +28,8 @@ export interface JudgedOutput {
   node: number
   /** CKKS: the value that is furthest past its allowance. */
   miss: Miss | null
+  /** The steps whose decryptions it rests on: those that client lines read on the way, and its own. */
+  decrypted: number[]
 }
 
 /** The truth, with what the loaded values turned out to be. */
@@ -83,9 +85,12 @@ export function judgeOutputs(
     const agrees =
       plainModulus === null ? !miss : values?.every((x, i) => equals(x, expected?.[i] ?? x))
 
-    const fromFile = [...ancestry(circuit.nodes, [node])].some(
-      (index) => circuit.nodes[index].kind === 'load',
-    )
+    const sources = [...ancestry(circuit.nodes, [node])]
+    const fromFile = sources.some((index) => circuit.nodes[index].kind === 'load')
+    const onTheWay = sources.flatMap((index) => {
+      const value = plan.clear.get(index)
+      return value?.kind === 'decrypt' ? value.opening.parts : []
+    })
     const verdict =
       maxError === null || (agrees && fromFile) ? 'unchecked' : agrees ? 'right' : 'wrong'
     const hidden =
@@ -105,7 +110,7 @@ export function judgeOutputs(
       }),
       keySet: output.keySet,
     }
-    return { result, output, node, miss }
+    return { result, output, node, miss, decrypted: [...onTheWay, ...output.parts] }
   })
 }
 

@@ -5,16 +5,17 @@ import type { Planned } from '../compiler/compile.ts'
 import { error, isError, type Diagnostic } from '../model/diagnostic.ts'
 import { formatScale } from '../model/figures.ts'
 import type { Plan, Step } from '../model/plan.ts'
-import type { OutputResult, Verdict } from '../model/results.ts'
+import type { Verdict } from '../model/results.ts'
 import type { Execution } from '../runtime/execution.ts'
 import { roundsToZero } from './causes.ts'
+import type { JudgedOutput } from './outputs.ts'
 
 /** What the compiler said, with SEAL's own words added. Where SEAL did not refuse, it was wrong. */
 export function foreseen(
   { diagnostics, hazards, plan }: Planned,
   execution: Execution,
   verdicts: readonly Verdict[],
-  outputs: readonly OutputResult[],
+  outputs: readonly JudgedOutput[],
 ): Diagnostic[] {
   const { entries, failures } = execution
   const isHazard = new Set(hazards.values())
@@ -36,8 +37,10 @@ export function foreseen(
 }
 
 /** Whether a step goes into an output that was not seen to be right. */
-export function mayHarm(plan: Plan, step: number, outputs: readonly OutputResult[]): boolean {
-  const doubted = outputs.flatMap(({ verdict, steps }) => (verdict === 'right' ? [] : steps))
+export function mayHarm(plan: Plan, step: number, outputs: readonly JudgedOutput[]): boolean {
+  const doubted = outputs.flatMap(({ result, decrypted }) =>
+    result.verdict === 'right' ? [] : decrypted,
+  )
   return valueAncestry(plan, doubted).has(step)
 }
 
