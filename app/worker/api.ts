@@ -1,7 +1,7 @@
 import type { WasmSource } from '../../src/engines/seal/instance.ts'
 import type { Deployment } from '../../src/emit/project.ts'
 import type { describeProtocol, generateCode } from '../../src/session/code.ts'
-import type { rangesAround } from '../../src/session/column-ranges.ts'
+import type { rangesAround } from '../../src/pipelines/column-ranges.ts'
 import type { Progress, SessionApi, Source, StoredKey } from '../../src/session/protocol.ts'
 import type { identify } from '../files/identify.ts'
 import type { pickFromTable } from '../files/data-files.ts'

@@ -1,4 +1,4 @@
-import { rangesAround } from '../../src/session/column-ranges.ts'
+import { rangesAround } from '../../src/pipelines/column-ranges.ts'
 import { SealSession } from '../../src/session/seal-session.ts'
 import { sourceOf, updateFiles } from './files.ts'
 import { fileReaders } from './late-reader.ts'

@@ -3,7 +3,7 @@ import { createFileReader } from '../formats/reader.ts'
 import { parse } from '../language/parser.ts'
 import { columnRanges, type Extent } from '../math/round-range.ts'
 import { DEGREES } from '../model/parameters.ts'
-import type { Failure, Source } from './protocol.ts'
+import type { Failure, Source } from '../model/results.ts'
 
 const MOST_COLUMNS = 200
 const ANY_NUMBERS = {
