@@ -40,6 +40,10 @@ fresh = encrypt(decrypt(relinearize(square(a))))
 y = add(relinearize(square(fresh)), a)
 output y`
 
+// The client encrypts c for the parts that the server takes of it, and reads those itself.
+const ECHOED = `scheme bfv\nsecret a = [2, 3] in 0..9\nz = a * a\nclient c = z + 1
+first = c[0]\nclient d = first * 2\ny = c * d\nclient e = y\nlast = e\noutput last`
+
 const SQUARE = `scheme bfv\nsecurity none\ndegree 1024\nsecret a = [1, 2, 3] in -10..10\ny = a * a\noutput y`
 
 async function started(program, target, serverTarget) {
@@ -109,6 +113,7 @@ describe.each(PAIRS)('a %s client and a %s server', (target, serverTarget) => {
   test.each([
     ['no evaluation keys', KEYLESS, { y: [2, 4], a: [1, 2] }],
     ['a raw decryption in the middle', REFRESHED, { y: [18, 84] }],
+    ['a value that the client encrypts and then reads', ECHOED, { last: [50, 100] }],
   ])('work with %s', async (_, program, outputs) => {
     const { client, url } = await started(program, target, serverTarget)
     expect(await ask(client, url)).toEqual(outputs)

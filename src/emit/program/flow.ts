@@ -148,3 +148,14 @@ export interface Graph {
 
 export const shownIn = ({ outputs }: Pick<Graph, 'outputs'>): number[] =>
   outputs.flatMap(({ operands }) => operands)
+
+/** The vertices that are read in the very turn that makes them. */
+export function readInOwnTurn(graph: Graph): Set<number> {
+  const { vertices } = graph
+  const readers = [...vertices, { operands: shownIn(graph), turn: lastTurnOf(vertices) }]
+  return new Set(
+    readers.flatMap(({ operands, turn }) =>
+      operands.filter((index) => vertices[index].turn === turn),
+    ),
+  )
+}

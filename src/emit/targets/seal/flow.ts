@@ -3,7 +3,14 @@ import type { Step } from '../../../model/plan.ts'
 import { define } from '../../module/module.ts'
 import { ref, type Snippet } from '../../module/snippet.ts'
 import { clearNodes } from '../../program/clear.ts'
-import type { Constant, Flow, Graph, Node, Shown } from '../../program/flow.ts'
+import {
+  readInOwnTurn,
+  type Constant,
+  type Flow,
+  type Graph,
+  type Node,
+  type Shown,
+} from '../../program/flow.ts'
 import type { Argument } from '../../program/inputs.ts'
 import type { Workshop } from '../../program/library.ts'
 import { clearOutput, lastOfEachName } from '../../program/outputs.ts'
@@ -68,8 +75,13 @@ export function sealFlow(
   for (const { op, operands } of steps)
     if (!traitsOf(op).withPlain) operands.forEach((one) => changed.add(one))
   const isSecret = (key: number): boolean => clear.get(key)?.onServer === false
-  const isSeeded = ({ op }: Step): boolean =>
-    side === 'client' && binding.canSeed && op === 'encryptSymmetric'
+  // A seeded ciphertext can only be saved, so one that the client goes on to read is made in full.
+  const readAtOnce = readInOwnTurn(graph)
+  const isSeeded = (index: number): boolean =>
+    side === 'client' &&
+    binding.canSeed &&
+    steps[index].op === 'encryptSymmetric' &&
+    !readAtOnce.has(index)
 
   function spelled(step: Step, index: number): Spelled {
     const { op, data, load, decoding, integer, scale, keySet, span, result: holds } = step
@@ -99,7 +111,7 @@ export function sealFlow(
     return {
       form: rotates ? '' : String(integer),
       constants,
-      spell: (call) => binding.spell(step, call, keys, isSeeded(step)),
+      spell: (call) => binding.spell(step, call, keys, isSeeded(index)),
     }
   }
 
@@ -111,11 +123,11 @@ export function sealFlow(
     const numbers = printer.language === 'cpp' ? ref('Numbers') : printer.listType(ref('Scalar'))
     return {
       ...vertices[index],
-      type: result === 'clear' ? numbers : binding.type(result, isSeeded(step)),
+      type: result === 'clear' ? numbers : binding.type(result, isSeeded(index)),
       noun: sourceName === undefined ? NOUNS[op] : `${sourceName}Plain`,
       steps: [index],
       canOverwrite: op !== 'load' && OPERATIONS[op].group !== 'Coding',
-      form: [op, result, keySet, span.line, form].join(),
+      form: [op, result, keySet, span.line, isSeeded(index), form].join(),
       constants,
       spell,
     }
