@@ -46,3 +46,8 @@ test('a fix relinearizes an operand once, though the call reads it twice', () =>
   expect(fix.program.match(/relinearize\(a\)/g)).toHaveLength(1)
   expect(problemsOf(fix.program)).toEqual([])
 })
+
+test('a program whose raw calls would fail stays as it is', () => {
+  const program = 'scheme bfv\nsecret x = [1, 2]\npublic w = [0, 0] in 0..5\ny = x * w\noutput y'
+  expect(session.expand(source(program))).toEqual({ failure: expect.stringContaining('by zero') })
+})

@@ -1,9 +1,10 @@
-import type { Compiled, Planned } from '../compiler/compile.ts'
+import { compile, type Compiled, type Planned } from '../compiler/compile.ts'
 import { tightRange } from '../circuit/declared-ranges.ts'
 import { setSetting, textOf } from '../language/edits.ts'
 import { allExpressions, allStatements, type SettingName } from '../language/syntax.ts'
 import { ancestry, isManaged } from '../model/circuit.ts'
 import { isError, type Fix } from '../model/diagnostic.ts'
+import type { FileReader } from '../model/files.ts'
 import { MAIN_KEY_SET } from '../model/keys.ts'
 import { LIMITS } from '../model/limits.ts'
 import { traitsOf } from '../model/operations.ts'
@@ -19,7 +20,7 @@ import { dataText, listText, tensorText } from './expanding/data-text.ts'
 import { OriginalLines } from './expanding/original-lines.ts'
 
 /** The program as the raw calls of its plan, with the parameters written out. */
-export function expand(compiled: Compiled): Fix | Failure {
+export function expand(compiled: Compiled, reader: FileReader): Fix | Failure {
   const problem = compiled.diagnostics.find(isError)
   if (problem) return { failure: `Mend line ${problem.span.line} first: ${problem.message}` }
   if (!compiled.plan) return { failure: 'The program has no SEAL calls.' }
@@ -43,6 +44,9 @@ export function expand(compiled: Compiled): Fix | Failure {
       failure: `Its ${compiled.plan.steps.length} calls and their data would be more than a program may have.`,
     }
   }
+  // A formula gets round a factor that is zero while it runs, and a raw call cannot.
+  const fault = compile(program, reader).diagnostics.find(isError)
+  if (fault) return { failure: `As raw calls it would fail. ${fault.message}` }
   return { title: 'Expand to raw calls', program }
 }
 

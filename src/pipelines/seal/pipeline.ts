@@ -49,7 +49,8 @@ export class SealPipeline implements Pipeline {
   }
 
   expand(source: Source): Fix | Failure {
-    return expand(compileSource(source).compiled)
+    const { compiled, reader } = compileSource(source)
+    return expand(compiled, reader)
   }
 
   async run(source: Source, options: RunOptions): ReturnType<Pipeline['run']> {
