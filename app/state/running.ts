@@ -1,6 +1,5 @@
 import { isError } from '../../src/model/diagnostic.ts'
 import type { Analysis, RunOptions, RunResult, Source } from '../../src/session/protocol.ts'
-import { FIRST_EXAMPLE } from '../shell/examples.ts'
 import { analyst, analyze } from '../worker/analyst.ts'
 import { CANCELLED, isFailure } from '../worker/connection.ts'
 import { holdsLastRun, run } from '../worker/runner.ts'
@@ -95,9 +94,12 @@ export function followEdits(): void {
     if (source === previous.source) return
     clearTimeout(timer)
     const isLong = source.program.length > LONG_PROGRAM
-    // The first run analyses the example itself, and a second worker starting up would slow it.
-    const isFirst = previous.source.program === '' && source.program === FIRST_EXAMPLE.text
-    timer = setTimeout(() => void analyzeLatest(), isLong || isFirst ? LONG_SETTLE_MS : SETTLE_MS)
+    const later = (work: () => void, ms: number): void => void (timer = setTimeout(work, ms))
+    const analyzeNow = (): void => void analyzeLatest()
+    // A run that has begun brings its own analysis, and a second worker starting up would slow it.
+    const settled = (): void =>
+      runningAll === source ? later(analyzeNow, LONG_SETTLE_MS) : analyzeNow()
+    later(settled, isLong ? LONG_SETTLE_MS : SETTLE_MS)
   })
 }
 
