@@ -39,7 +39,7 @@ const SIZES = [1, 2, 2, 3, 3, 4, 5, 7, 8, 9, 13]
 const count = (shape: number[]): number => shape.reduce((a, b) => a * b, 1)
 const list = (items: unknown[]): string => `[${items.join(', ')}]`
 
-/** A chain of array operations on awkward sizes. One in twenty passes the slots of a ciphertext. */
+/** A chain of array operations and queries on awkward sizes. One in twenty passes the slots of a ciphertext. */
 export function arrayProgram(seed: number, schemes = ['bfv', 'bgv', 'ckks']): ArrayProgram {
   const { between, chance, pick } = dice(seed)
   const scheme = schemes[seed % schemes.length]
@@ -61,7 +61,9 @@ export function arrayProgram(seed: number, schemes = ['bfv', 'bgv', 'ckks']): Ar
       { length: count(shape) },
       (_, i) => (((a * i * i + b * i + a) % 101) % c) - 3,
     )
-    const flat = list(numbers.map((x) => (isReal ? x / 2 : x)))
+    // SEAL refuses a product with zeros, and weights that can be replaced may be just that.
+    const factor = kind === 'argument' && chance(10) ? 0 : isReal ? 0.5 : 1
+    const flat = list(numbers.map((x) => x * factor))
     const text = shape.length > 0 ? `reshape(${flat}, ${list(shape)})` : `(${flat.slice(1, -1)})`
     const term = {
       text,
@@ -265,7 +267,31 @@ export function arrayProgram(seed: number, schemes = ['bfv', 'bgv', 'ckks']): Ar
       'client ',
     )
   }
+  const querying = (x: Term): Term => {
+    if (isReal || isAdditive || x.size > 6 || count(x.shape) > 40) return x
+    const [y, axis] = [other(x.shape.slice(-1), true), axisOf(x)]
+    const forms: [string, string, number[], number][] = [
+      [`(${x.text} < ${y.text})`, `(${x.python} < ${y.python}) * 1`, x.shape, 1],
+      [`clip(${x.text}, -1, 2)`, `np.clip(${x.python}, -1, 2)`, x.shape, 2],
+      [`isin(${x.text}, [0, 2, 9])`, `np.isin(${x.python}, [0, 2, 9]) * 1`, x.shape, 1],
+      [
+        `histogram(${x.text}, [-9, -1, 0, 1])`,
+        `np.histogram(${x.python}, [-9, -1, 0, 1])[0]`,
+        [3],
+        40,
+      ],
+      [
+        `max(${x.text}, axis: ${axis})`,
+        `np.max(${x.python}, axis=${axis})`,
+        x.shape.toSpliced(axis, 1),
+        x.size,
+      ],
+    ]
+    const [text, numpy, shape, size] = pick(y.size > 6 ? forms.slice(1) : forms)
+    return { text, python: `(${numpy})`, shape, size, depth: Math.max(x.depth, y.depth) + 7 }
+  }
   const moves = [
+    querying,
     arithmetic,
     arithmetic,
     reduction,

@@ -1,6 +1,7 @@
-/** These run many large encrypted programs, so they go with the peers' tests and not with `npm test`. */
+/** These run many encrypted programs, so they go with the peers' tests and not with `npm test`. */
 export const HEAVY_TESTS = [
   'examples/examples.test.ts',
+  'src/compiler/edge-cases.test.ts',
   'src/compiler/queries.test.ts',
   'src/emit/loops.test.ts',
 ]

@@ -85,6 +85,8 @@ export class PlanBuilder {
       case 'encryptSymmetric':
       case 'encryptZero':
         Object.assign(next, { size: 2, ntt: this.parameters.scheme !== 'bfv', correction: 1n })
+        // Only a CKKS plaintext has a level, which its encryption keeps.
+        if (t !== null) next.level = this.top
         break
       case 'add':
       case 'sub':
