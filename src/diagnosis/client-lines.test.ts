@@ -45,6 +45,7 @@ const TIGHT = 'scheme bfv\ndegree 4096\ncoeff default\nplain 20 bits\nsecret x =
 test.each([
   ['noise-exhausted', 'z = x ^ 64', 'client y = z'],
   ['noise-exhausted', 'z = x ^ 64', 'client c = z > 0\ny = c + x'],
+  ['noise-exhausted', 'z = x ^ 64', 'client y = z < 10 ^ 9'],
   ['overflow', 'z = (1000 * x + 1) ^ 2 + 50000', 'client y = z / 2'],
 ])('%s in %s is found behind %j', async (code, cause, rest) => {
   const program = `${TIGHT}\n${cause}\n${rest}\noutput y`

@@ -52,9 +52,13 @@ class Judge {
     const { plan, prepared, settings } = compiled
     const judged = judgeOutputs(compiled, execution, truth)
     const outputs = judged.map(({ result }) => result)
-    for (const { result, decrypted } of judged)
-      if (result.values && decrypted.some((step) => steps.isRuined(step)))
+    for (const { result, output, decrypted } of judged) {
+      // A client line can turn integers that are all noise into the right answer, by luck.
+      const isNoise = (step: number): boolean =>
+        plan.parameters.scheme !== 'ckks' && !output.parts.includes(step) && steps.isWrong(step)
+      if (result.values && decrypted.some((step) => steps.isRuined(step) || isNoise(step)))
         Object.assign(result, { verdict: 'wrong', note: null })
+    }
 
     found.push(
       ...foreseen(compiled, execution, steps.verdicts, judged),
