@@ -5,7 +5,7 @@ import { compiled, errorOf, firstError, run, valuesOf } from '../../testing/prog
 const SMALL = 'security none\ndegree 1024\nprecision 4 bits'
 const CUBE = 'secret x = reshape([3, 1, 4, 1, 5, 9, 2, 6], [1, 1, 1, 2, 2, 2]) in 0..9'
 
-const CASES = {
+const CASES: Record<string, [scheme: string, lines: string, right: number[]][]> = {
   'a comparison that the ranges settle': [
     ['ckks', 'secret x = [2, 2, 2] in 2..2\ny = argmax(x)', [0]],
     ['ckks', 'secret x = [1, 2, 3] in 0..4\ny = sort(x * 0 + 1)', [1, 1, 1]],

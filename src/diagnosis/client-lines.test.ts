@@ -4,7 +4,7 @@ import { compiled, errorOf, firstError, run, valuesOf } from '../../testing/prog
 
 const WHOLE = Array.from({ length: 60 }, (_, i) => (i % 9) + 1)
 const squares = (line) =>
-  `scheme ckks\nsecret x = [${WHOLE}] in 0..9\nz = x * x\nclient y = ${line}\noutput y`
+  `scheme ckks\nsecret x = [${WHOLE.join()}] in 0..9\nz = x * x\nclient y = ${line}\noutput y`
 
 test.each(['floor(z)', 'z >= x * x', '1 / (z - 0.9999999999)'])(
   '%s magnifies the error, and its line is told so',

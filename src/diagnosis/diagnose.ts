@@ -1,23 +1,20 @@
-import { aimedError, type Miss } from '../analysis/accuracy.ts'
+import { aimedError } from '../analysis/accuracy.ts'
 import type { Truth } from '../analysis/circuit-oracle.ts'
 import { valueOperands } from '../analysis/hazards.ts'
 import { asSentence } from '../analysis/labels.ts'
 import { overflows, wrappedNodes } from '../analysis/overflow.ts'
-import { functionLabel } from '../compiler/approximations.ts'
 import type { Planned } from '../compiler/compile.ts'
-import { radius } from '../math/interval.ts'
-import { formatScalar, realPart } from '../math/scalar.ts'
-import { ancestry, handedOver, type Node } from '../model/circuit.ts'
+import { formatScalar } from '../math/scalar.ts'
+import { ancestry, handedOver } from '../model/circuit.ts'
 import { error, inOrder, isError, warning, type Diagnostic } from '../model/diagnostic.ts'
 import type { OutputResult, Verdict } from '../model/results.ts'
 import type { Execution } from '../runtime/execution.ts'
 import { Causes } from './causes.ts'
-import { describeMiss, judgeOutputs, truthOf, type JudgedOutput } from './outputs.ts'
+import { DataCauses } from './data-causes.ts'
+import { judgeOutputs, truthOf, type JudgedOutput } from './outputs.ts'
 import { foreseen, mayHarm, unforeseen } from './refusals.ts'
 import { risks } from './risks.ts'
 import { StepVerdicts } from './steps.ts'
-
-const STEEP: Node['kind'][] = ['compare', 'floor', 'order', 'divide', 'raise', 'approximate']
 
 export interface Diagnosis {
   diagnostics: Diagnostic[]
@@ -36,6 +33,7 @@ class Judge {
   private readonly execution: Execution
   private readonly truth: Truth
   private readonly causes: Causes
+  private readonly inData: DataCauses
   private readonly steps: StepVerdicts
   private readonly found: Diagnostic[] = []
 
@@ -45,6 +43,7 @@ class Judge {
     this.truth = truthOf(compiled, execution)
     this.steps = new StepVerdicts(compiled, execution)
     this.causes = new Causes(compiled, execution, this.truth)
+    this.inData = new DataCauses(compiled, execution, this.truth)
   }
 
   run(): Diagnosis {
@@ -113,16 +112,16 @@ class Judge {
     const { plan, prepared, settings } = this.compiled
     const sources = ancestry(prepared.circuit.nodes, [node])
     if ([...this.truth.falseClaims.keys()].some((claimed) => sources.has(claimed))) return
-    const outside = this.outsideDeclaredRange(node)
+    const outside = this.inData.outsideDeclaredRange(node)
     if (outside) return void found.push(outside)
 
     const isGross = decrypted.some((part) => steps.isWrong(part))
     // Inside a gap the polynomial is steep, so there the noise looks too large as well.
-    const inGap = isGross ? null : this.insideGap(node)
+    const inGap = isGross ? null : this.inData.insideGap(node)
     if (inGap) return void found.push(inGap)
     const wasForeseen = miss && miss.error <= aimedError(prepared.precision, prepared.ranges[node])
     const isConceded = wasForeseen && prepared.precision.concession > 0
-    if (isConceded && !isGross) return void found.push(this.tooFine(judged, miss))
+    if (isConceded && !isGross) return void found.push(this.inData.tooFine(judged, miss))
 
     // The plan holds the polynomial's values, and those have half the tolerance to themselves.
     const allowed = (miss?.allowed ?? Infinity) / (prepared.approximations.size > 0 ? 2 : 1)
@@ -146,71 +145,9 @@ class Judge {
     const by = result.maxError === null ? '' : ` by ${formatScalar(result.maxError, 3)}`
     const message = `${output.name} differs from plain arithmetic${by}, although SEAL did what it was told. Please report this program.`
     found.push(
-      this.magnifiedByClient(judged) ??
-        (wasForeseen ? this.tooFine(judged, miss) : error('internal', output.span, message)),
+      this.inData.magnifiedByClient(judged) ??
+        (wasForeseen ? this.inData.tooFine(judged, miss) : error('internal', output.span, message)),
     )
-  }
-
-  /** A value that is too small beside its range for the error that the compiler had to allow. */
-  private tooFine({ result, node }: JudgedOutput, miss: Miss): Diagnostic {
-    const { circuit, ranges, precision } = this.compiled.prepared
-    const reach = `Its range reaches ${formatScalar(radius(ranges[node]), 2)}`
-    const reason = precision.promised
-      ? `${reach}, and the parameters cannot keep all of that range so finely. Declare narrower ranges, or bring the data nearer to 1 in size.`
-      : `${reach}, and the approximations were fitted to that. Declare narrower ranges, or ask for more with a precision line.`
-    const message = `${describeMiss(result, miss)} ${reason}`
-    return error('precision-lost', circuit.nodes[node].span, message)
-  }
-
-  /** A client line takes a decryption as exact, and a jump or a steep function can make its error large. */
-  private magnifiedByClient({ result, node, miss }: JudgedOutput): Diagnostic | null {
-    const { nodes } = this.compiled.prepared.circuit
-    const readsDecryption = (index: number): boolean =>
-      [...ancestry(nodes, [index])].some((at) => nodes[at].kind === 'decrypt')
-    const isSteep = (index: number): boolean =>
-      nodes[index].holds === 'data' && STEEP.includes(nodes[index].kind) && readsDecryption(index)
-    const first = [...ancestry(nodes, [node])].sort((a, b) => a - b).find(isSteep)
-    if (!miss || first === undefined || this.compiled.plan.parameters.scheme !== 'ckks') return null
-    const message = `${describeMiss(result, miss)} This step reads a decrypted value, which has a small error, and here that error makes a large difference. Ask for more precision, or round a value that should be whole before you use it.`
-    return { ...error('precision-lost', nodes[first].span, message), isOfData: true }
-  }
-
-  private insideGap(output: number): Diagnostic | null {
-    const { circuit, approximations } = this.compiled.prepared
-    for (const index of [...ancestry(circuit.nodes, [output])].sort((a, b) => a - b)) {
-      const [node, closest, gap] = [
-        circuit.nodes[index],
-        this.truth.closest.get(index),
-        approximations.get(index)?.gap,
-      ]
-      if (node.kind !== 'approximate' || !closest || !gap || closest.distance >= gap) continue
-      const [which, from] =
-        node.operands.length > 1 ? ['the operands', 'apart'] : ['the operand', 'from 0']
-      const message = `${functionLabel(node)} is a polynomial that is right only with ${which} at least ${formatScalar(gap, 3)} ${from}, a 32nd of the range, but at position ${closest.position} that is ${formatScalar(closest.distance, 3)}. A narrower range makes the gap smaller.`
-      return { ...error('precision-lost', node.span, message), isOfData: true }
-    }
-    return null
-  }
-
-  /** Only a loaded value can be outside its range by now, and polynomials rely on that range. */
-  private outsideDeclaredRange(output: number): Diagnostic | null {
-    const { prepared, schedule } = this.compiled
-    const { nodes } = prepared.circuit
-    const sources = [...ancestry(nodes, [output])]
-    if (!sources.some((index) => ['approximate', 'compare'].includes(nodes[index].kind)))
-      return null
-    for (const index of sources) {
-      const node = nodes[index]
-      if (node.kind !== 'load' || !node.range) continue
-      const [low, high] = node.range
-      const values =
-        this.execution.loaded.get(schedule.parts[index]?.[0].step ?? -1)?.values.map(realPart) ?? []
-      const slot = values.findIndex((x) => Math.max(low - x, x - high) > (high - low) / 1000)
-      if (slot < 0) continue
-      const message = `Slot ${slot} of "${node.file}" holds ${formatScalar(values[slot], 4)}, outside the declared range ${low}..${high}. Widen the range, or take a slice of the slots that hold data.`
-      return error('out-of-range', node.span, message)
-    }
-    return null
   }
 
   /** No tick for a step that wrapped around, holds a wrong output, or stems from a file. */
