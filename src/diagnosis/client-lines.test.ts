@@ -6,7 +6,7 @@ const WHOLE = Array.from({ length: 60 }, (_, i) => (i % 9) + 1)
 const squares = (line) =>
   `scheme ckks\nsecret x = [${WHOLE.join()}] in 0..9\nz = x * x\nclient y = ${line}\noutput y`
 
-test.each(['floor(z)', 'z >= x * x', '1 / (z - 0.9999999999)'])(
+test.each(['floor(z)', 'z >= x * x', '1 / (z - 0.9999999999)', '1e12 * (z - x * x)'])(
   '%s magnifies the error, and its line is told so',
   async (line) => {
     const { diagnostics } = await run(squares(line), { trace: false })

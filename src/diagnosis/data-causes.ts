@@ -34,17 +34,17 @@ export class DataCauses {
     return error('precision-lost', circuit.nodes[node].span, message)
   }
 
-  /** A client line takes a decryption as exact, and a jump or a steep function can make its error large. */
+  /** A client line takes a decryption as exact, and what follows can make its error large. */
   magnifiedByClient({ result, node, miss }: JudgedOutput): Diagnostic | null {
     const { nodes } = this.compiled.prepared.circuit
-    const readsDecryption = (index: number): boolean =>
-      [...ancestry(nodes, [index])].some((at) => nodes[at].kind === 'decrypt')
-    const isSteep = (index: number): boolean =>
-      nodes[index].holds === 'data' && STEEP.includes(nodes[index].kind) && readsDecryption(index)
-    const first = [...ancestry(nodes, [node])].sort((a, b) => a - b).find(isSteep)
-    if (!miss || first === undefined || this.compiled.plan.parameters.scheme !== 'ckks') return null
-    const message = `${describeMiss(result, miss)} This step reads a decrypted value, which has a small error, and here that error makes a large difference. Ask for more precision, or round a value that should be whole before you use it.`
-    return { ...error('precision-lost', nodes[first].span, message), isOfData: true }
+    const sources = [...ancestry(nodes, [node])].sort((a, b) => a - b).map((index) => nodes[index])
+    const steep = sources.find(
+      ({ holds, kind, stage }) => holds === 'data' && stage > 0 && STEEP.includes(kind),
+    )
+    const blamed = steep ?? sources.find(({ kind }) => kind === 'decrypt')
+    if (!miss || !blamed) return null
+    const message = `${describeMiss(result, miss)} This line reads a decrypted value, which has a small error, and what is done with it makes that error large. Ask for more precision, or round a value that should be whole before you use it.`
+    return { ...error('precision-lost', blamed.span, message), isOfData: true }
   }
 
   insideGap(output: number): Diagnostic | null {
