@@ -1,9 +1,10 @@
 import { compile, type Compiled } from '../src/compiler/compile.ts'
 import { nodeWasm } from '../src/engines/seal/node-wasm.ts'
+import { expand } from '../src/fixes/expand.ts'
 import { createFileReader } from '../src/formats/reader.ts'
 import { distance, type Scalar } from '../src/math/scalar.ts'
-import type { Diagnostic } from '../src/model/diagnostic.ts'
-import type { RunOptions, RunResult, Source } from '../src/session/protocol.ts'
+import type { Diagnostic, Fix } from '../src/model/diagnostic.ts'
+import type { Failure, RunOptions, RunResult, Source } from '../src/session/protocol.ts'
 import { Session } from '../src/session/session.ts'
 
 export const BFV = 'scheme bfv\ndegree 4096\ncoeff default\nplain 20 bits\n'
@@ -16,6 +17,9 @@ export const source = (program: string, files: Record<string, Uint8Array> = {}):
 })
 
 export const compiled = (program: string): Compiled => compile(program, createFileReader(new Map()))
+
+export const expanded = (program: string): Fix | Failure =>
+  expand(program, createFileReader(new Map()))
 
 export const session = new Session(nodeWasm)
 

@@ -2,7 +2,14 @@ import type { WasmSource } from '../../src/engines/seal/instance.ts'
 import type { Deployment } from '../../src/emit/project.ts'
 import type { describeProtocol, generateCode } from '../../src/session/code.ts'
 import type { rangesAround } from '../../src/pipelines/column-ranges.ts'
-import type { Progress, SessionApi, Source, StoredKey } from '../../src/session/protocol.ts'
+import type { Fix } from '../../src/model/diagnostic.ts'
+import type {
+  Failure,
+  Progress,
+  SessionApi,
+  Source,
+  StoredKey,
+} from '../../src/session/protocol.ts'
 import type { identify } from '../files/identify.ts'
 import type { pickFromTable } from '../files/data-files.ts'
 import type { Zipped } from '../code/zip.ts'
@@ -17,7 +24,7 @@ type Later<Method extends (...question: never[]) => unknown> = (
   ...question: Parameters<Method>
 ) => Promise<Awaited<ReturnType<Method>>>
 
-type SourceMethod = 'analyze' | 'fit' | 'expand' | 'run' | 'save' | 'generateKeys'
+type SourceMethod = 'analyze' | 'fit' | 'run' | 'save' | 'generateKeys'
 
 /** Every worker keeps the files, so its methods take the program's text alone. */
 export interface FileKeeper {
@@ -42,6 +49,8 @@ export type WorkerApi = Screener &
   } & FileKeeper & {
     identify: Later<typeof identify>
     pickFromTable: Later<typeof pickFromTable>
+    /** The program as raw calls, with its parameters pinned. */
+    expand: (program: string) => Promise<Fix | Failure>
     rangesAround: WithProgram<typeof rangesAround>
     compileSeal: WasmSource
     /** The names of the kept files that hold a secret key. */

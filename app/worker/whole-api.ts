@@ -1,7 +1,7 @@
 import { rangesAround } from '../../src/pipelines/column-ranges.ts'
 import { SealSession } from '../../src/session/seal-session.ts'
 import { sourceOf, updateFiles } from './files.ts'
-import { fileReaders } from './late-reader.ts'
+import { createFileReader, fileReaders } from './late-reader.ts'
 import { browserWasm } from './wasm.ts'
 import type { SessionEvents, Source } from '../../src/session/protocol.ts'
 import type { WorkerApi } from './api.ts'
@@ -35,7 +35,10 @@ export function wholeApi(events: Required<SessionEvents>): WorkerApi {
     },
     analyze: async (program) => session.analyze(await ready(program)),
     fit: async (program) => session.fit(await ready(program)),
-    expand: async (program) => session.expand(await ready(program)),
+    async expand(program) {
+      const { expand } = await import('../../src/fixes/expand.ts')
+      return expand(program, createFileReader(sourceOf(program).files))
+    },
     rangesAround: (program, data) => rangesAround(sourceOf(program), data),
     async run(program, options) {
       // The wasm arrives while the program is compiled. If it fails to, the run says so.

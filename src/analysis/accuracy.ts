@@ -62,11 +62,16 @@ export const sizeOfRange = (range: Interval, otherwise = 1): number =>
 
 /**
  * The error that the compiler aims to stay under, so that a value anywhere in `own` is right.
- * `whole` is the range of the output that the value belongs to.
+ * `whole` is the range of the output that the value belongs to, and `needed` what the client's lines ask.
  */
-export function aimedError(precision: Precision, whole: Interval, own = whole): number {
+export function aimedError(
+  precision: Precision,
+  whole: Interval,
+  own = whole,
+  needed = Infinity,
+): number {
   const tolerance = toleranceOf(precision, sizeOfRange(whole))
-  const strict = allowedError(tolerance, Math.max(0, own.low, -own.high))
+  const strict = Math.min(needed, allowedError(tolerance, Math.max(0, own.low, -own.high)))
   return strict * (tolerance.ceiling / strict) ** precision.concession
 }
 

@@ -24,6 +24,7 @@ export interface Aim {
   /** The ranges, widened by what guards let pass. */
   passing: readonly Interval[]
   precision: Precision
+  needs: ReadonlyMap<number, number>
   skipped: ReadonlySet<number>
 }
 
@@ -33,7 +34,7 @@ export interface Aim {
  */
 export function approximationBudgets(circuit: Circuit, aim: Aim): Map<number, Budget> {
   const { nodes } = circuit
-  const { ranges, passing, precision, skipped } = aim
+  const { ranges, passing, precision, needs, skipped } = aim
   const isLeftOut = (index: number): boolean => skipped.has(index) || nodes[index].holds === 'data'
   const count = nodes.filter(
     ({ kind }, index) => kind === 'approximate' && !isLeftOut(index),
@@ -43,7 +44,8 @@ export function approximationBudgets(circuit: Circuit, aim: Aim): Map<number, Bu
   // The share of an output's tolerance that an error of 1 uses up: in all values of a node, and in one.
   const [all, one] = [nodes.map(() => 0), nodes.map(() => 0)]
   for (const index of handedOver(circuit))
-    all[index] = one[index] = 1 / aimedError(precision, ranges[index], passing[index])
+    all[index] = one[index] =
+      1 / aimedError(precision, ranges[index], passing[index], needs.get(index))
   for (let index = nodes.length - 1; index >= 0; index--) {
     if (isLeftOut(index)) continue
     const node = nodes[index]

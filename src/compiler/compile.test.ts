@@ -1,13 +1,5 @@
 import { describe, expect, test } from 'vitest'
-import {
-  compiled,
-  errorOf,
-  firstError,
-  run,
-  session,
-  source,
-  valuesOf,
-} from '../../testing/programs.ts'
+import { compiled, errorOf, expanded, firstError, run, valuesOf } from '../../testing/programs.ts'
 
 const upTo = (count, f = (i) => i) => Array.from({ length: count }, (_, i) => f(i))
 const text = JSON.stringify
@@ -314,8 +306,7 @@ describe.each(PROGRAMS)('%s', (_, scheme, body, expected, bits) => {
   test('is right, and so are its raw calls', async () => {
     const managed = await run(program, { trace: false })
     check(managed)
-    const expanded = session.expand(source(program))
-    const raw = await run(expanded.program, { trace: false })
+    const raw = await run(expanded(program).program, { trace: false })
     check(raw)
     expect(raw.parameters).toEqual(managed.parameters)
     const calls = ({ steps }) => steps.map(({ op }) => op).filter((op) => op !== 'encode')

@@ -14,13 +14,13 @@ function succeeds({ schedule }: Choice): boolean {
 
 const isTooDeep = ({ code }: { code: string }): boolean => code === 'too-deep'
 
-function hasRoomToConcede({ circuit, ranges, precision, settings }: Prepared): boolean {
-  const conceded = { ...precision, concession: 1 }
+function hasRoomToConcede({ circuit, ranges, precision, needs, settings }: Prepared): boolean {
+  const aimAt = (node: number, concession: number): number =>
+    aimedError({ ...precision, concession }, ranges[node], ranges[node], needs.get(node))
+  const judged = [...circuit.outputs.map(({ node }) => node), ...needs.keys()]
   return (
     settings.scheme === 'ckks' &&
-    circuit.outputs.some(
-      ({ node }) => aimedError(precision, ranges[node]) < aimedError(conceded, ranges[node]),
-    )
+    judged.some((node) => aimAt(node, precision.concession) < aimAt(node, 1))
   )
 }
 

@@ -1,4 +1,5 @@
 import { precisionOf, type Precision } from '../analysis/accuracy.ts'
+import { clientNeeds } from '../analysis/client-needs.ts'
 import { Ranges } from '../circuit/ranges.ts'
 import { radius, type Interval } from '../math/interval.ts'
 import { isSmooth } from '../math/real-functions.ts'
@@ -26,6 +27,8 @@ export interface Prepared {
   /** The first assurance after `full` that would give another circuit, if any would. */
   dependsOnAssurance: Exclude<Assurance, 'full'> | null
   precision: Precision
+  /** By node that the client reads: the error that its lines can bear, where that is known. */
+  needs: Map<number, number>
   /** Nodes that are in error, need one that is, or serve nothing. They stay out of the plan. */
   dropped: Set<number>
   diagnostics: Diagnostic[]
@@ -58,7 +61,8 @@ export function prepare(lowered: Lowered, settings: Settings): Prepared {
     ({ kind, holds }) => kind === 'approximate' && holds !== 'data',
   )
   const precision = precisionOf(settings, approximated.length > 0)
-  const aim = { ranges, passing, precision, assurance, skipped: dropped }
+  const needs = clientNeeds(circuit, precision, ranges)
+  const aim = { ranges, passing, precision, needs, assurance, skipped: dropped }
   const { fits, reach, problems } = fitApproximations(circuit, aim, options)
   dropWhere((_, index) => problems.get(index) ?? null)
   for (const index of idleNodes(circuit, integers ? ranges : null)) dropped.add(index)
@@ -78,7 +82,7 @@ export function prepare(lowered: Lowered, settings: Settings): Prepared {
   const gainsByGuards = approximated.some(isCorner) || (integers && hasClaims)
   const hasJumps = approximated.some((node) => node.kind === 'approximate' && !isSmooth(node.fn))
   const dependsOnAssurance = gainsByGuards ? 'guarded' : hasClaims || hasJumps ? 'none' : null
-  return { ...analysed, lowered, dependsOnAssurance, precision, diagnostics }
+  return { ...analysed, lowered, dependsOnAssurance, precision, needs, diagnostics }
 }
 
 /**

@@ -105,13 +105,15 @@ export function schedule(
 }
 
 function outputExcesses(
-  { circuit, ranges, reach, precision, approximations, guardReadings }: Prepared,
+  { circuit, ranges, reach, precision, needs, approximations, guardReadings }: Prepared,
   parts: (Value[] | null)[],
 ): { excess: number; span: Span }[] {
   const share = approximations.size > 0 ? 0.5 : 1
   return handedOver(circuit).flatMap((node) => {
     const { span, guard } = circuit.nodes[node]
-    const promised = guard ? Infinity : share * aimedError(precision, ranges[node], reach[node])
+    const promised = guard
+      ? Infinity
+      : share * aimedError(precision, ranges[node], reach[node], needs.get(node))
     const allowed = Math.min(promised, guardReadings.get(node)?.allowedNoise ?? Infinity)
     return (parts[node] ?? []).map((value) => ({
       excess: CkksNoise.decoded(value) / allowed,

@@ -6,7 +6,7 @@ const WHOLE = Array.from({ length: 60 }, (_, i) => (i % 9) + 1)
 const squares = (line) =>
   `scheme ckks\nsecret x = [${WHOLE.join()}] in 0..9\nz = x * x\nclient y = ${line}\noutput y`
 
-test.each(['floor(z)', 'z >= x * x', '1 / (z - 0.9999999999)', '1e12 * (z - x * x)'])(
+test.each(['floor(z)', 'z >= x * x', '1 / (z - 0.9999999999)', '1e12 * (z - x * x) * z'])(
   '%s magnifies the error, and its line is told so',
   async (line) => {
     const { diagnostics } = await run(squares(line), { trace: false })
@@ -52,4 +52,13 @@ test.each([
   const { diagnostics } = await run(program, { trace: false })
   expect(firstError(program, diagnostics)).toEqual([code, cause])
   expect(diagnostics.map(({ message }) => message).join()).not.toMatch(/No output is harmed|report/)
+})
+
+test.each([
+  ['z = sigmoid(x)', '100 * z', (x) => 100 / (1 + Math.exp(-x))],
+  ['z = x * x', '(z - 9) / 1e-5', (x) => (x * x - 9) * 1e5],
+])('%s is made fine enough for the client to take %s', async (server, line, right) => {
+  const program = `scheme ckks\nsecret x = [-4, 0.5, -3] in -5..5\n${server}\nclient y = ${line}\noutput y`
+  const values = valuesOf(await run(program, { trace: false }), 'y')
+  expect(errorOf(values, [-4, 0.5, -3].map(right))).toBeLessThan(2 ** -10)
 })

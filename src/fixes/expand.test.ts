@@ -1,8 +1,8 @@
 import { expect, test } from 'vitest'
-import { session, source } from '../../testing/programs.ts'
+import { expanded, session, source } from '../../testing/programs.ts'
 import { describeStep } from '../../app/inspector/subjects.ts'
 
-const expanded = (program) => session.expand(source(program)).program
+const textOf = (program) => expanded(program).program
 const problemsOf = (program) => session.analyze(source(program)).diagnostics
 
 test('every comment, disabled line and unused value outlives the expansion', () => {
@@ -18,7 +18,7 @@ test('every comment, disabled line and unused value outlives the expansion', () 
   const [title, scheme, unused, spare, twice, off, end] = staying
   const program = `${title}\n${scheme}\nprecision 12 bits # enough\n${unused}\n${spare}\n${twice}
 secret x = [1, 2] # ages\n${off}\nfor i in 1..2 {\n  # inside\n  x = x * x # again\n}\noutput x # shown\n${end}`
-  const text = expanded(program)
+  const text = textOf(program)
   const lines = `\n${text}`
   for (const line of staying) expect(lines).toContain(`\n${line}\n`)
   for (const remark of ['enough', 'ages', 'inside', 'again', 'shown'])
@@ -27,7 +27,7 @@ secret x = [1, 2] # ages\n${off}\nfor i in 1..2 {\n  # inside\n  x = x * x # aga
 })
 
 test('long runs of one number are written short', () => {
-  const text = expanded('scheme bfv\nsecret a = [1, 7] in 0..7\ny = a > 4\noutput y')
+  const text = textOf('scheme bfv\nsecret a = [1, 7] in 0..7\ny = a > 4\noutput y')
   expect(text.length).toBeLessThan(5000)
 })
 
@@ -36,7 +36,7 @@ test("unnamed results are called as in the inspector, and unlike the program's o
   const analysis = session.analyze(source(program))
   const square = describeStep(analysis, 2)
   expect(square).toBe('t_3 = square(t3)')
-  expect(expanded(program)).toContain(square)
+  expect(textOf(program)).toContain(square)
 })
 
 test('a fix relinearizes an operand once, though the call reads it twice', () => {
@@ -49,5 +49,5 @@ test('a fix relinearizes an operand once, though the call reads it twice', () =>
 
 test('a program whose raw calls would fail stays as it is', () => {
   const program = 'scheme bfv\nsecret x = [1, 2]\npublic w = [0, 0] in 0..5\ny = x * w\noutput y'
-  expect(session.expand(source(program))).toEqual({ failure: expect.stringContaining('by zero') })
+  expect(expanded(program)).toEqual({ failure: expect.stringContaining('by zero') })
 })

@@ -1,4 +1,4 @@
-import { compile, type Compiled, type Planned } from '../compiler/compile.ts'
+import { compile, type Planned } from '../compiler/compile.ts'
 import { tightRange } from '../circuit/declared-ranges.ts'
 import { setSetting, textOf } from '../language/edits.ts'
 import { allExpressions, allStatements, type SettingName } from '../language/syntax.ts'
@@ -20,7 +20,8 @@ import { dataText, listText, tensorText } from './expanding/data-text.ts'
 import { OriginalLines } from './expanding/original-lines.ts'
 
 /** The program as the raw calls of its plan, with the parameters written out. */
-export function expand(compiled: Compiled, reader: FileReader): Fix | Failure {
+export function expand(text: string, reader: FileReader): Fix | Failure {
+  const compiled = compile(text, reader)
   const problem = compiled.diagnostics.find(isError)
   if (problem) return { failure: `Mend line ${problem.span.line} first: ${problem.message}` }
   if (!compiled.plan) return { failure: 'The program has no SEAL calls.' }

@@ -46,7 +46,6 @@ export interface FinishedRun {
 export interface Pipeline {
   analyze(source: Source): Analysis
   fit(source: Source): Fix | Failure
-  expand(source: Source): Fix | Failure
   /** `run` is null where the program could not be run. */
   run(source: Source, options: RunOptions): Promise<{ result: RunResult; run: FinishedRun | null }>
   generateKeys(source: Source, keySet: string, kinds: KeyKind[]): Promise<Failure | null>

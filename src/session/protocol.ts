@@ -21,8 +21,6 @@ export interface SessionApi {
   analyze(source: Source): Analysis
   /** The program with the cheapest secure parameters that hold it. */
   fit(source: Source): Fix | Failure
-  /** The program as raw calls, with its parameters pinned. */
-  expand(source: Source): Fix | Failure
 
   run(source: Source, options?: RunOptions): Promise<RunResult>
   inspect(step: number): Promise<StepDetail | Failure>

@@ -46,10 +46,6 @@ export class SealSession implements protocol.SessionApi {
     return this.pipelineFor(source).fit(source)
   }
 
-  expand(source: Source): Fix | Failure {
-    return this.pipelineFor(source).expand(source)
-  }
-
   async run(source: Source, options: protocol.RunOptions = {}): Promise<RunResult> {
     this.lastRun = null
     const { result, run } = await this.pipelineFor(source).run(source, options)

@@ -63,10 +63,6 @@ export class PaillierPipeline implements Pipeline {
     return { failure: 'Paillier has only a modulus, and that is chosen for security alone.' }
   }
 
-  expand(): Failure {
-    return { failure: 'Paillier has no raw calls.' }
-  }
-
   async run(source: Source, options: RunOptions): ReturnType<Pipeline['run']> {
     const start = performance.now()
     const { compiled, readers } = compileSource(source)

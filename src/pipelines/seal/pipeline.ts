@@ -3,7 +3,6 @@ import { compile, type Compiled } from '../../compiler/compile.ts'
 import { OutOfMemoryError } from '../../engines/seal/errors.ts'
 import type { WasmSource } from '../../engines/seal/instance.ts'
 import type { Vault } from '../../engines/vault.ts'
-import { expand } from '../../fixes/expand.ts'
 import { withFixes } from '../../fixes/fixes.ts'
 import { fitParameters } from '../../fixes/parameters.ts'
 import { createFileReader } from '../../formats/reader.ts'
@@ -46,11 +45,6 @@ export class SealPipeline implements Pipeline {
   fit(source: Source): Fix | Failure {
     const { compiled, reader } = compileSource(source)
     return fitParameters(compiled, reader)
-  }
-
-  expand(source: Source): Fix | Failure {
-    const { compiled, reader } = compileSource(source)
-    return expand(compiled, reader)
   }
 
   async run(source: Source, options: RunOptions): ReturnType<Pipeline['run']> {

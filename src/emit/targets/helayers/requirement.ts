@@ -22,7 +22,7 @@ const DOUBLE_ERROR = 2 ** -47
 
 /** The smallest degree that keeps the program's precision for all data in range. */
 export function requirementFor(prepared: FlatPrepared, layout: Layout): Requirement {
-  const { circuit, settings, precision, ranges } = prepared
+  const { circuit, settings, precision, ranges, needs } = prepared
   const security = settings.security === 'none' ? 128 : settings.security
   const degrees = settings.degree === null ? DEGREES : [settings.degree]
   const { live, width } = layout
@@ -41,7 +41,8 @@ export function requirementFor(prepared: FlatPrepared, layout: Layout): Requirem
     // Approximations may use up the other half of the tolerance.
     const scale = openedIn(circuit).reduce((most, node) => {
       const size = radius(ranges[node])
-      const allowed = aimedError(precision, ranges[node]) / 2 - size * DOUBLE_ERROR
+      const allowed =
+        aimedError(precision, ranges[node], ranges[node], needs.get(node)) / 2 - size * DOUBLE_ERROR
       return forecasts[node] ? Math.max(most, forecasts[node].noise / Math.max(0, allowed)) : most
     }, largest('strain'))
     const needed = Math.max(FRACTION_BITS.least, Math.ceil(Math.log2(scale)))
