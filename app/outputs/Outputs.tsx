@@ -105,7 +105,9 @@ function Output(props: { output: OutputResult; result: RunResult; stale: boolean
         )}
         <span className="small muted grow output-summary">
           {shape.length > 1 ? shape.join(' × ') : plural(lengthOf(shape), 'value')}
-          {maxError !== null && maxError > 0 && ` · largest error ${maxError.toExponential(1)}`}
+          {maxError !== null && maxError > 0 && (
+            <span>{` · largest error ${maxError.toExponential(1)}`}</span>
+          )}
         </span>
         <IconButton icon={Search} label={`Inspect ${name}`} disabled={stale} onClick={look} />
         <IconButton

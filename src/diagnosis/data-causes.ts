@@ -58,7 +58,7 @@ export class DataCauses {
       if (node.kind !== 'approximate' || !closest || !gap || closest.distance >= gap) continue
       const [which, from] =
         node.operands.length > 1 ? ['the operands', 'apart'] : ['the operand', 'from 0']
-      const message = `${functionLabel(node)} is a polynomial that is right only with ${which} at least ${formatScalar(gap, 3)} ${from}, a 32nd of the range, but at position ${closest.position} that is ${formatScalar(closest.distance, 3)}. A narrower range makes the gap smaller.`
+      const message = `This ${functionLabel(node)} is a polynomial that is right only with ${which} at least ${formatScalar(gap, 3)} ${from}, a 32nd of the range, but at position ${closest.position} that is ${formatScalar(closest.distance, 3)}. A narrower range makes the gap smaller.`
       return { ...error('precision-lost', node.span, message), isOfData: true }
     }
     return null

@@ -22,7 +22,9 @@ function ownDepth({ circuit, approximations, ranges }: Prepared, index: number):
 function costOf(compiled: Compiled): string | null {
   if (!compiled.plan) return null
   const { parameters, rounds } = compiled.plan
-  const seconds = Number((roughMilliseconds(compiled.plan, compiled.states) / 1000).toPrecision(1))
+  const seconds = Number(
+    (Math.max(1, roughMilliseconds(compiled.plan, compiled.states)) / 1000).toPrecision(1),
+  )
   return `degree ${parameters.degree}, ${plural(parameters.primes.length, 'prime')}, ${describeRounds(rounds)}, about ${seconds} s`
 }
 
