@@ -1,6 +1,6 @@
 // What "right" means for real numbers. Verdicts, the choice of parameters, the budgets of
 // approximations, Paillier's digits and the checks in generated code all ask here.
-import { isBounded, radius, type Interval } from '../math/interval.ts'
+import { distanceFromZero, isBounded, radius, type Interval } from '../math/interval.ts'
 import { distance, magnitude, type Scalar } from '../math/scalar.ts'
 import { hasWrittenPrimes, type Settings } from '../model/settings.ts'
 import type { Tolerance } from '../model/values.ts'
@@ -71,7 +71,7 @@ export function aimedError(
   needed = Infinity,
 ): number {
   const tolerance = toleranceOf(precision, sizeOfRange(whole))
-  const strict = Math.min(needed, allowedError(tolerance, Math.max(0, own.low, -own.high)))
+  const strict = Math.min(needed, allowedError(tolerance, distanceFromZero(own)))
   return strict * (tolerance.ceiling / strict) ** precision.concession
 }
 

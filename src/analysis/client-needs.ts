@@ -1,4 +1,4 @@
-import type { Interval } from '../math/interval.ts'
+import { distanceFromZero, type Interval } from '../math/interval.ts'
 import type { Circuit, Node } from '../model/circuit.ts'
 import { lengthOf } from '../model/values.ts'
 import { afterRounds, allowedError, sizeOfRange, toleranceOf, type Precision } from './accuracy.ts'
@@ -35,7 +35,7 @@ export function clientNeeds(
   for (const { node } of outputs) {
     const range = ranges[node]
     const tolerance = afterRounds(toleranceOf(precision, sizeOfRange(range)), nodes[node].stage)
-    shares[node] = 1 / allowedError(tolerance, Math.max(0, range.low, -range.high))
+    shares[node] = 1 / allowedError(tolerance, distanceFromZero(range))
   }
   const needs = new Map<number, number>()
   for (let index = nodes.length - 1; index >= 0; index--) {

@@ -96,7 +96,7 @@ function operandWeight(
   weight: number,
 ): number {
   const x = ranges[node.operands[0]]
-  const nearest = intervals.image(x, Math.abs, [0]).low
+  const nearest = intervals.distanceFromZero(x)
   // An error must not carry an operand into the gap, or towards a pole.
   switch (node.fn) {
     case 'sign':

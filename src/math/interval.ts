@@ -10,6 +10,7 @@ export const UNBOUNDED: Interval = { low: -Infinity, high: Infinity }
 export const point = (x: number): Interval => ({ low: x, high: x })
 export const symmetric = (radius: number): Interval => ({ low: -radius, high: radius })
 export const radius = ({ low, high }: Interval): number => Math.max(-low, high)
+export const distanceFromZero = ({ low, high }: Interval): number => Math.max(0, low, -high)
 export const width = ({ low, high }: Interval): number => high - low
 export const isBounded = (x: Interval): boolean => Number.isFinite(radius(x))
 export const widen = (x: Interval, by: number): Interval => add(x, symmetric(by))

@@ -1,6 +1,6 @@
 import { approximate as byChebyshev } from '../kernels/functions.ts'
 import { elementwise } from '../kernels/packed.ts'
-import { image, symmetric, width, type Interval } from '../math/interval.ts'
+import { distanceFromZero, image, symmetric, width, type Interval } from '../math/interval.ts'
 import { REAL_FUNCTIONS, type RealFunctionName } from '../math/real-functions.ts'
 import { realPart } from '../math/scalar.ts'
 import type { Elementwise } from './primitive.ts'
@@ -48,7 +48,7 @@ function rangeOf(name: RealFunctionName, x: Interval, y: Interval): Interval {
 
 /** The steepest slope over a range. A jump has none outside its gap. */
 function slopeOf(name: RealFunctionName, x: Interval): number {
-  const nearest = image(x, Math.abs, [0]).low
+  const nearest = distanceFromZero(x)
   switch (name) {
     case 'sign':
     case 'greater':

@@ -1,4 +1,4 @@
-import { image, multiply, radius, UNBOUNDED } from '../math/interval.ts'
+import { distanceFromZero, multiply, radius, UNBOUNDED } from '../math/interval.ts'
 import * as scalars from '../math/scalar.ts'
 import type { Elementwise } from './primitive.ts'
 
@@ -11,7 +11,7 @@ export const divide: Elementwise<'divide'> = {
     return multiply(x, { low: 1 / y.high, high: 1 / y.low })
   },
   gain(_, position, [x, y]) {
-    const nearest = image(y, Math.abs, [0]).low
+    const nearest = distanceFromZero(y)
     return position === 0 ? 1 / nearest : radius(x) / nearest ** 2
   },
   kernel: null,
