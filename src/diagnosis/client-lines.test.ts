@@ -6,7 +6,7 @@ const WHOLE = Array.from({ length: 60 }, (_, i) => (i % 9) + 1)
 const squares = (line) =>
   `scheme ckks\nsecret x = [${WHOLE.join()}] in 0..9\nz = x * x\nclient y = ${line}\noutput y`
 
-test.each(['floor(z)', 'z >= x * x', '1 / (z - 0.9999999999)', '1e12 * (z - x * x) * z'])(
+test.each(['round(z + 0.5)', 'z >= x * x', '1 / (z - 0.9999999999)', '1e12 * (z - x * x) * z'])(
   '%s magnifies the error, and its line is told so',
   async (line) => {
     const { diagnostics } = await run(squares(line), { trace: false })
@@ -14,15 +14,20 @@ test.each(['floor(z)', 'z >= x * x', '1 / (z - 0.9999999999)', '1e12 * (z - x * 
   },
 )
 
-test.each(['z == 4', 'z != x * x', 'isin(z + 1, [2, 5])'])('%s is refused', (line) => {
-  expect(compiled(squares(line)).diagnostics).toMatchObject([
-    { code: 'type', message: expect.stringContaining('Round first') },
-  ])
-})
+test.each(['z == 4', 'z != x * x', 'isin(z + 1, [2, 5])', 'floor(z)', 'floor(z / 2)'])(
+  '%s is refused',
+  (line) => {
+    expect(compiled(squares(line)).diagnostics).toMatchObject([
+      { code: 'type', message: expect.stringContaining('Round first') },
+    ])
+  },
+)
 
 test.each([
   ['round(z) == 4', (x) => x === 2],
   ['sign(z - 5) == 1', (x) => x > 2],
+  ['floor(round(z) / 2) == 2', (x) => x === 2],
+  ['floor(x / 2) == 2', (x) => x === 4 || x === 5],
   ['x == 4', (x) => x === 4],
   ['sigmoid(z) != 0', () => true],
   ['max(z == max(z)) * (x == 1)', (x) => x === 1],

@@ -1,4 +1,5 @@
 import * as arithmetic from '../circuit/arithmetic.ts'
+import { expectFloorable } from '../circuit/queries/inexact.ts'
 import { scalar } from '../circuit/values.ts'
 import type { FunctionDefinition } from './definition.ts'
 
@@ -7,7 +8,11 @@ export const floor: FunctionDefinition = {
   operands: ['x'],
   schemes: [],
   help: 'Rounds down to an integer. No scheme can do that to a secret.',
-  build: (builder, [x]) => arithmetic.floorDivide(builder, x, scalar(1n)),
+  build(builder, [x]) {
+    const whole = arithmetic.floorDivide(builder, x, scalar(1n))
+    expectFloorable(builder, x)
+    return whole
+  },
 }
 
 export const round: FunctionDefinition = {

@@ -25,3 +25,10 @@ export function expectComparable(builder: CircuitBuilder, a: Value, b: Value): v
   const message = `${builder.scheme.label} decrypts reals with a small error, so they are never exactly equal to anything else. Round first, as in round(x) == 3, or ask whether abs(x - y) is small.`
   refuse('type', builder.span, message)
 }
+
+/** A whole number is decrypted just below itself half of the time, and no client can tell. */
+export function expectFloorable(builder: CircuitBuilder, x: Value): void {
+  if (errorSources(builder, x).length === 0) return
+  const message = `${builder.scheme.label} decrypts reals with a small error, so floor could turn a 4 into a 3. Round first, as in round(x), or floor(round(100 * x) / 100) for a value with two decimals.`
+  refuse('type', builder.span, message)
+}
